@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { defineConfig } from 'rolldown';
 
 const { resolve } = createRequire(import.meta.url);
-const { dependencies, engines } = JSON.parse(readFileSync('package.json', 'utf8'));
+const { dependencies, peerDependencies, engines } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 // The font packages hold every weight and are huge, so only these files ship.
 const FONT_FILES = {
@@ -50,14 +50,14 @@ export default defineConfig({
     cli: 'src/cli/main.ts',
     'config-file': 'src/cli/config-file.ts',
     'freetype-host': 'src/text/freetype-host.ts',
-    'scan-worker': 'src/dataset/scan-worker.ts',
+    'scan-worker': 'src/dataset/scan/scan-worker.ts',
     // An ES module that is slow to load: as a file of its own it can be required, and only when a table needs it.
     'string-width': resolve('string-width'),
   },
   platform: 'node',
   makeAbsoluteExternalsRelative: false,
   external: (id) =>
-    [...Object.keys(dependencies), 'confmat', './string-width.js'].some(
+    [...Object.keys({ ...dependencies, ...peerDependencies }), 'confmat', './string-width.js'].some(
       (name) => id === name || id.startsWith(`${name}/`),
     ),
   output: {

@@ -11,8 +11,8 @@ import {
   WARNING_OPTION,
 } from '../core/option-rules.js';
 import type { OptionSchema } from '../core/options.js';
-import { NAMES_OPTION } from '../metrics/label-options.js';
-import type { Names } from '../metrics/names.js';
+import { NAMES_OPTION } from '../labels/label-options.js';
+import type { Names } from '../labels/names.js';
 import { FORMATS, type Format } from '../render/formats.js';
 import { FAMILY_FILES, type FontFamily } from '../text/font-families.js';
 import { type Length, parseSizeFlag, toInches } from './length.js';

@@ -18,3 +18,9 @@ export function getCommandSchema({ options }: CommandDefinition): OptionSchema {
   const rules = Object.values(options).flatMap((schema) => Object.entries(schema).filter(([, rule]) => rule.flag));
   return Object.fromEntries(rules.toReversed());
 }
+
+/** Commands whose code is loaded only when one of them runs. */
+export interface CommandModule {
+  names: readonly string[];
+  load(): Promise<{ COMMANDS: readonly CommandDefinition[] }>;
+}

@@ -3,14 +3,12 @@ import { createOptionError } from '../core/diagnostics.js';
 import { msg } from '../core/message.js';
 import { defineBooleanOption, defineStringOption } from '../core/option-rules.js';
 import type { OptionRule, OptionSchema } from '../core/options.js';
-import type { RunGroups } from '../metrics/run.js';
 import { FORMATS, type Format } from '../render/formats.js';
 import { loadEngines } from '../text/engines.js';
-import type { InputFlags } from './input-options.js';
+import { getInputStem, type InputFlags, listInputPaths } from './inputs.js';
 import { reportFailures, writeStderr } from './messages.js';
 import { checkOutputsAreNotInputs, isStandardOutput, writeOutput } from './output.js';
 import { resolveOutputFormat } from './output-format.js';
-import { getInputStem, listInputPaths } from './read-runs.js';
 
 export type FigureFlags = InputFlags &
   Pick<FigureOptions, 'format' | 'fonts'> & { output?: string; check?: boolean; mean?: boolean };
@@ -52,12 +50,4 @@ export async function writeFigure(
   loadEngines().catch(() => {});
   await saveFigure(path, await render(format), flags);
   if (flags.output === undefined && !flags.check) writeStderr(`wrote ${path}`);
-}
-
-/** A mean over the folds of several models would describe none of them. */
-export function checkMeanOfOneModel({ models }: RunGroups<unknown>, { mean }: FigureFlags): void {
-  if (mean && models)
-    throw createOptionError(
-      msg`{mean} would average over ${models.size} models; draw the groups of each model in turn`,
-    );
 }

@@ -1,8 +1,9 @@
 import { statSync } from 'node:fs';
-import { parseListFlag } from '../core/option-rules.js';
+import { parseNames } from '../api/class-names.js';
+import { defineStringOption, parsePairsFlag } from '../core/option-rules.js';
 import { type OptionRule, throwInvalidOption } from '../core/options.js';
-import type { Label } from '../metrics/label.js';
-import type { Names } from '../metrics/names.js';
+import type { Label } from '../labels/label.js';
+import type { Names } from '../labels/names.js';
 
 export function isFileName(text: string): boolean {
   if (/[,=]/.test(text) || text.length > 255) return false;
@@ -15,12 +16,24 @@ async function readLabels(path: string): Promise<Names> {
   return (await import('../dataset/names-file.js')).readLabelFile(path, undefined, false);
 }
 
-/** `a=x,b=y` as a Map; undefined if any item is not a pair. */
-export function parsePairs(text: string): Map<string, string> | undefined {
-  const pairs = parseListFlag(text).map((item) => /^(.+?)=(.*)$/s.exec(item));
-  return pairs.every((pair) => pair !== null)
-    ? new Map(pairs.map(([, key, value]) => [key.trim(), value.trim()]))
-    : undefined;
+/** An option of display names, whose flag may name a file of them. */
+export function allowNamesFile(rule: OptionRule): OptionRule {
+  const load = async (value: string | Names, { encoding }: { encoding?: string }): Promise<Names> => {
+    if (typeof value !== 'string' || !isFileName(value)) return parseNames(value);
+    const { readNames } = await import('../dataset/names-file.js');
+    // `encoding` is that of the predictions, and the names may be in UTF-8 regardless.
+    return readNames(value).catch(() => readNames(value, { encoding }));
+  };
+  return { ...rule, help: `${rule.help}; or a file`, load };
+}
+
+/** In the CLI, `blocks` takes the forms of `names`. */
+export function defineBlocksOption(): OptionRule {
+  return allowNamesFile({
+    ...defineStringOption('the superclass of each class: LABEL=SUPERCLASS,…', 'pairs|file'),
+    validate() {},
+    jsonSchema: { type: ['string', 'object', 'array'] },
+  });
 }
 
 /** A list option whose flag may name a file with one label on each line. */
@@ -39,7 +52,7 @@ export function defineLabelPairsOption(help: string, optionName: string): Option
   const load = async (value: string | object): Promise<unknown> => {
     if (typeof value !== 'string') return value;
     if (!isFileName(value))
-      return parsePairs(value) ?? throwInvalidOption(optionName, value, 'LABEL=NAME pairs, or a file');
+      return parsePairsFlag(value) ?? throwInvalidOption(optionName, value, 'LABEL=NAME pairs, or a file');
     const names = await readLabels(value);
     return Array.isArray(names) ? new Map(names.entries()) : names;
   };

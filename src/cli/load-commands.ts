@@ -1,16 +1,10 @@
-import type { CommandDefinition } from './command.js';
-
-interface CommandModule {
-  names: readonly string[];
-  load(): Promise<{ COMMANDS: readonly CommandDefinition[] }>;
-}
+import type { CommandDefinition, CommandModule } from './command.js';
+import { FIGURE_COMMAND_MODULES } from './commands/figure-modules.js';
 
 const COMMAND_MODULES: readonly CommandModule[] = [
-  { names: ['plot', 'heatmap'], load: () => import('./commands/plot.js') },
-  { names: ['report'], load: () => import('./commands/report.js') },
-  { names: ['compare'], load: () => import('./commands/compare.js') },
+  ...FIGURE_COMMAND_MODULES,
+  { names: ['report', 'compare'], load: () => import('./commands/evaluate.js') },
   { names: ['inspect'], load: () => import('./commands/inspect.js') },
-  { names: ['roc', 'pr', 'calibration', 'threshold', 'det'], load: () => import('./commands/curves.js') },
 ];
 
 /** The command of this name; for any other name, all commands. */

@@ -1,11 +1,14 @@
-import { ConfmatError, formatDiagnostic, type WarningHandler } from '../core/diagnostics.js';
+import { styleText } from 'node:util';
+import { ConfmatError, formatDiagnostic, type WarningHandler, type WarningOptions } from '../core/diagnostics.js';
 import { escapeControlCharacters } from '../core/format-value.js';
+import type { Activity, ProgressOptions } from '../core/steps.js';
 
 export const EXIT_CODES = { checkFailed: 1, usage: 2 };
 
 const CLEAR_LINE = '\r\x1b[K';
 const PROGRESS_DELAY_MS = 400;
 const PROGRESS_INTERVAL_MS = 100;
+const PROGRESS_VERBS = { read: 'reading', compute: 'computing', render: 'rendering' };
 
 let isProgressVisible = false;
 
@@ -42,26 +45,43 @@ export function reportError(error: unknown, file?: string): void {
   process.exitCode = EXIT_CODES.usage;
 }
 
-/** Prints each failed gate or check, and sets the exit code. */
-export function reportFailures(failures: readonly { message: string }[]): void {
+/**
+ * Prints each failed gate or check, and sets the exit code.
+ * @param areDisplayed Whether the terminal already shows them.
+ */
+export function reportFailures(failures: readonly { message: string }[], areDisplayed = false): void {
   for (const { message } of failures) {
-    writeStderr(`failed: ${message}`);
+    if (!areDisplayed) writeStderr(`failed: ${message}`);
     // The runner also reads workflow commands from standard error, which keeps standard output clean.
     if (process.env.GITHUB_ACTIONS === 'true') writeStderr(`::error title=confmat::${message.replaceAll('%', '%25')}`);
   }
   if (failures.length > 0) process.exitCode ||= EXIT_CODES.checkFailed;
 }
 
-/** Shows the progress of a long read, on a terminal only. */
-export function createProgressHandler(name: string): ((bytes: number, total: number | undefined) => void) | undefined {
-  if (!process.stderr.isTTY) return undefined;
-  let nextUpdateTime = Date.now() + PROGRESS_DELAY_MS;
-  return (bytes, total) => {
-    if (Date.now() < nextUpdateTime) return;
-    nextUpdateTime = Date.now() + PROGRESS_INTERVAL_MS;
-    const percentage = total ? ` (${Math.floor((100 * bytes) / total)}%)` : '';
-    const shortName = escapeControlCharacters(name).slice(-40);
-    process.stderr.write(`${CLEAR_LINE}reading ${shortName}: ${Math.round(bytes / 1e6)} MB${percentage}`);
-    isProgressVisible = true;
+/** How a table is written to standard output. `styleText` honours `NO_COLOR` and `FORCE_COLOR`. */
+export function getTerminalStyle(): { terminalWidth: number | undefined; color: boolean } {
+  return {
+    terminalWidth: Number.parseInt(process.env.COLUMNS ?? '', 10) || process.stdout.columns || undefined,
+    color: styleText('bold', '.') !== '.',
   };
 }
+
+let nextProgressTime = Date.now() + PROGRESS_DELAY_MS;
+
+function showProgress(completed: number, total: number | undefined, { kind, name }: Activity): void {
+  if (Date.now() < nextProgressTime) return;
+  nextProgressTime = Date.now() + PROGRESS_INTERVAL_MS;
+  const amounts = [
+    kind === 'read' && `${Math.round(completed / 1e6)} MB`,
+    total && `${Math.floor((100 * completed) / total)}%`,
+  ];
+  const shortName = escapeControlCharacters(name).slice(-40);
+  process.stderr.write(`${CLEAR_LINE}${PROGRESS_VERBS[kind]} ${shortName}: ${amounts.filter(Boolean).join(', ')}`);
+  isProgressVisible = true;
+}
+
+/** The handlers that a command passes to each api call. Progress is shown on a terminal only. */
+export const TERMINAL_HANDLERS: WarningOptions & ProgressOptions = {
+  onWarning: printWarning,
+  onProgress: process.stderr.isTTY ? showProgress : undefined,
+};

@@ -1,12 +1,12 @@
 import { statSync } from 'node:fs';
 import { createOptionError } from '../core/diagnostics.js';
 import { pickOptions } from '../core/options.js';
-import { hasRole } from '../dataset/column-names.js';
-import { openInput } from '../dataset/open-input.js';
+import { openInput } from '../dataset/open/open-input.js';
 import { READ_OPTIONS, type ReadOptions } from '../dataset/read-options.js';
 import { readOpenedRuns } from '../dataset/read-runs.js';
+import { hasRole } from '../dataset/schema/column-names.js';
 import { getColumnNames } from '../io/table.js';
-import type { InputFlags } from './input-options.js';
+import type { InputFlags } from './inputs.js';
 
 async function holdsData(path: string, options: ReadOptions): Promise<boolean> {
   using resources = new DisposableStack();

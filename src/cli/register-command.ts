@@ -2,10 +2,9 @@ import { type Command, Option } from 'commander';
 import { type OptionRule, type OptionSchema, pickOptions, validateOptions } from '../core/options.js';
 import { type CommandDefinition, getCommandSchema } from './command.js';
 import { formatFlag } from './messages.js';
-import { closeInputs } from './read-runs.js';
 
-function createFlags(name: string, { flag, help }: OptionRule): Option[] {
-  if (!flag) return [];
+function createFlags(name: string, { flag, help, isConfigOnly }: OptionRule): Option[] {
+  if (!flag || isConfigOnly) return [];
   const longFlag = formatFlag(name);
   if ('placeholder' in flag) {
     const option = new Option(`${flag.short ? `-${flag.short}, ` : ''}${longFlag} <${flag.placeholder}>`, help);
@@ -28,7 +27,7 @@ async function loadOptionFiles(
   const loaded = { ...options };
   const optionFiles: unknown[] = [configPath];
   for (const [name, value] of Object.entries(options)) {
-    loaded[name] = (await schema[name].load?.(value as never)) ?? value;
+    loaded[name] = (await schema[name].load?.(value as never, options as never)) ?? value;
     if (loaded[name] !== value) optionFiles.push(...[value].flat());
   }
   return { ...loaded, optionFiles };
@@ -60,6 +59,6 @@ export function registerCommand(program: Command, definition: CommandDefinition)
       .filter((name) => config[name])
       .map((name) => [name, { ...(config[name] as object), ...(flags[name] as object) }]);
     const options = await loadOptionFiles({ ...config, ...flags, ...Object.fromEntries(gates) }, schema, configPath);
-    await definition.run(command.args, options as never).finally(closeInputs);
+    await definition.run(command.args, options as never);
   });
 }

@@ -17,6 +17,13 @@ export function parseListFlag(text: string): string[] {
   return items.map((item) => item.trim());
 }
 
+/** `a=x,b=y` as a Map; undefined if any item is not a pair. */
+export function parsePairsFlag(text: string): Map<string, string> | undefined {
+  const pairs = parseListFlag(text).map((item) => /^(.+?)=(.*)$/s.exec(item));
+  if (!pairs.every((pair) => pair !== null)) return undefined;
+  return new Map(pairs.map(([, key, value]) => [key.trim(), value.trim()]));
+}
+
 /** A rule whose values satisfy `isValid`. `expected` completes "NAME must be …". */
 export function defineOption(
   rule: Omit<OptionRule, 'validate'> & { expected: string; isValid(value: unknown): boolean },

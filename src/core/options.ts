@@ -26,8 +26,10 @@ export interface OptionRule {
   jsonSchema?: Readonly<Record<string, unknown>>;
   /** Absent for an option that only the library takes. */
   flag?: FlagSyntax;
+  /** The command takes it from `--config`, and has no flag for it. */
+  isConfigOnly?: boolean;
   /** In the CLI: completes a validated value, as by reading the file that it names. */
-  load?(value: never): Promise<unknown>;
+  load?(value: never, options: never): Promise<unknown>;
 }
 
 export type OptionSchema<Options = Record<string, unknown>> = Readonly<Record<keyof Options & string, OptionRule>>;
@@ -92,4 +94,9 @@ export function validateOptions(options: object, schema: OptionSchema, dataKeys:
 export function pickOptions<Options>(options: object, schema: OptionSchema<Options>): Options {
   const entries = Object.entries(options).filter(([name, value]) => value !== undefined && Object.hasOwn(schema, name));
   return Object.fromEntries(entries) as Options;
+}
+
+/** A schema without the named options. */
+export function omitOptions(schema: OptionSchema, names: readonly string[]): OptionSchema {
+  return Object.fromEntries(Object.entries(schema).filter(([name]) => !names.includes(name)));
 }

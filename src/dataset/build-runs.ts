@@ -1,12 +1,12 @@
 import { ConfmatError, createInputError, emitWarning, withErrorContext } from '../core/diagnostics.js';
 import { formatInteger } from '../core/format-value.js';
 import { msg } from '../core/message.js';
-import { selectLabels } from '../metrics/assemble.js';
-import { decodeCounts, isClass, MISSING, type PairCounts } from '../metrics/class-rules.js';
-import type { ConfusionMatrix } from '../metrics/matrix.js';
+import { decodeCounts, isClass, MISSING, type PairCounts } from '../labels/class-rules.js';
+import { selectLabels } from '../metrics/matrix/assemble.js';
+import type { ConfusionMatrix } from '../metrics/matrix/matrix.js';
 import type { Run, RunGroups, Samples } from '../metrics/run.js';
 import { getCounts, type ModelContext, type ResolvedModel, resolveModel, selectScores } from './resolve-model.js';
-import { getSliceGroup, type ScannedRows } from './scan.js';
+import { getSliceGroup, type ScannedRows } from './scan/scan.js';
 import {
   decodeCodes,
   findRepeatedId,

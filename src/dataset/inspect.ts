@@ -1,7 +1,7 @@
 import { ConfmatError } from '../core/diagnostics.js';
 import { getColumnNames, type Table } from '../io/table.js';
-import type { Label } from '../metrics/label.js';
-import type { Opened, OpenedTable } from './open-input.js';
+import type { Label } from '../labels/label.js';
+import type { Opened, OpenedTable } from './open/open-input.js';
 import type { ReadOptions } from './read-options.js';
 import { listRuns, readOpenedRuns } from './read-runs.js';
 import { readTable, type TableResult } from './read-table.js';
@@ -37,7 +37,7 @@ async function readForInspection(opened: OpenedTable, options: ReadOptions): Pro
 async function inspectMultilabel(opened: OpenedTable, options: ReadOptions): Promise<InputDescription> {
   const [{ readMultilabelTable }, { findColumnSet }] = await Promise.all([
     import('./read-multilabel.js'),
-    import('./multilabel-columns.js'),
+    import('./schema/multilabel-columns.js'),
   ]);
   const { table } = opened;
   const { groups, overall } = await readMultilabelTable(opened, options);

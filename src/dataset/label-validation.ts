@@ -2,10 +2,15 @@ import { createInputError, emitWarning, type WarningOptions } from '../core/diag
 import { formatList, quoteValue } from '../core/format-value.js';
 import { msg } from '../core/message.js';
 import { parseNumberCell } from '../io/cell.js';
-import { compareLabels, type Label } from '../metrics/label.js';
-import { isConventionalName } from './column-names.js';
-import { createMultilabelError, createScoresAsLabelsError, type LabelData, looksLikeScore } from './label-column.js';
-import { getLabelKey, isBooleanKey, isIntegerKey } from './label-spelling.js';
+import { compareLabels, type Label } from '../labels/label.js';
+import { getLabelKey, isBooleanKey, isIntegerKey } from '../labels/raw-label.js';
+import {
+  createMultilabelError,
+  createScoresAsLabelsError,
+  type LabelData,
+  looksLikeScore,
+} from './scan/label-column.js';
+import { isConventionalName } from './schema/column-names.js';
 
 /** A label column with the spellings that make classes. */
 export interface ColumnLabels {

@@ -4,8 +4,8 @@ import { trimRow } from '../io/cell.js';
 import { splitRows } from '../io/delimited/parse-rows.js';
 import { openSource, type Source } from '../io/source.js';
 import { openText, readText } from '../io/text.js';
-import type { Names } from '../metrics/names.js';
-import { getLabelKey } from './label-spelling.js';
+import type { Names } from '../labels/names.js';
+import { getLabelKey } from '../labels/raw-label.js';
 
 const HEADING = /^((class|label|display|super|fine|coarse)[ _]?)?(names?|labels?|class(es)?|id|index|from|to)?$/i;
 const NUMBERED_LINE = /^(-?\d+)\s*[,;:=\t]\s*(.+)$/;

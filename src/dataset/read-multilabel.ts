@@ -4,23 +4,23 @@ import { MAX_CLASSES, MAX_GROUPS } from '../core/limits.js';
 import { msg, referToOption } from '../core/message.js';
 import { normalizeCell, parseNumberCell } from '../io/cell.js';
 import type { Table } from '../io/table.js';
-import { compareLabels, createClassLimitError, type Label, toLabels } from '../metrics/label.js';
-import { areIndicatorRows } from '../metrics/multilabel/label-sets.js';
+import { compareLabels, createClassLimitError, type Label, toLabels } from '../labels/label.js';
+import { areIndicatorRows } from '../labels/label-sets.js';
+import { createLabelParser, getLabelKey } from '../labels/raw-label.js';
 import type { MultilabelRun, RunGroups } from '../metrics/run.js';
-import { createMissingColumnError } from './column-names.js';
-import { findColumn, getCells, resolveColumn } from './column-ref.js';
-import { createLabelParser, getLabelKey } from './label-spelling.js';
+import type { Opened } from './open/open-input.js';
+import type { ReadOptions } from './read-options.js';
+import { roundThreshold } from './scan/score-reader.js';
+import { createMissingColumnError } from './schema/column-names.js';
+import { findColumn, getCells, resolveColumn } from './schema/column-ref.js';
 import {
   applyDelimiter,
   findColumnSet,
   LabelScoreReader,
   LabelSetReader,
   parseIndicator,
-} from './multilabel-columns.js';
-import type { Opened } from './open-input.js';
-import type { ReadOptions } from './read-options.js';
-import { normalizeClassName } from './score-columns.js';
-import { roundThreshold } from './score-reader.js';
+} from './schema/multilabel-columns.js';
+import { normalizeClassName } from './schema/score-columns.js';
 import { findRepeatedId, throwRepeatedId } from './select-rows.js';
 
 const UNSUPPORTED_OPTIONS = [

@@ -11,10 +11,10 @@ import {
 } from '../core/option-rules.js';
 import type { OptionRule, OptionSchema } from '../core/options.js';
 import { isSource, type Source, type SourceOptions } from '../io/source.js';
-import { CLASS_RULE_OPTIONS, type ClassRules } from '../metrics/class-rules.js';
+import { CLASS_RULE_OPTIONS, type ClassRules } from '../labels/class-rules.js';
+import type { Label } from '../labels/label.js';
+import { defineLabelOption } from '../labels/label-options.js';
 import { type Criterion, isCriterion } from '../metrics/curves/best-threshold.js';
-import type { Label } from '../metrics/label.js';
-import { defineLabelOption } from '../metrics/label-options.js';
 
 /** A column is given by name, or by a dotted path into nested records. */
 export interface ReadOptions extends ClassRules, WarningOptions, SourceOptions {

@@ -3,7 +3,7 @@ import { msg, referToOption } from '../core/message.js';
 import { getColumnNames, type Table } from '../io/table.js';
 import type { RowReader, RunGroups } from '../metrics/run.js';
 import type { PartialRun } from './build-runs.js';
-import type { Opened } from './open-input.js';
+import type { Opened } from './open/open-input.js';
 import type { ReadOptions, ReadRequest } from './read-options.js';
 import { readTable } from './read-table.js';
 
@@ -51,7 +51,7 @@ export async function readOpenedRuns(
       file: opened.name,
     });
   }
-  const { applyClassRules } = await import('./counted-matrix.js');
+  const { applyClassRules } = await import('./counted/counted-matrix.js');
   return {
     groups: new Map([[opened.name, { matrix: applyClassRules(opened.name, opened.matrix, options, request) }]]),
     isGrouped: false,

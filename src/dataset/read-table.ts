@@ -2,16 +2,16 @@ import { ConfmatError, createInputError, emitWarning } from '../core/diagnostics
 import { quoteValue } from '../core/format-value.js';
 import { msg } from '../core/message.js';
 import type { Table } from '../io/table.js';
-import { ignoresPadding } from '../metrics/align-arrays.js';
+import { ignoresPadding } from '../metrics/matrix/align-arrays.js';
 import type { RunGroups } from '../metrics/run.js';
 import { buildModelRuns, combineRunGroups, type PartialRun } from './build-runs.js';
-import { findCountColumn, findCountColumnByName } from './count-column.js';
-import type { OpenedTable } from './open-input.js';
+import type { OpenedTable } from './open/open-input.js';
 import { type ReadOptions, type ReadRequest, toList } from './read-options.js';
 import { isSpelling, resolveTrueSpellings } from './resolve-classes.js';
-import type { Scan, ScanPlan } from './scan.js';
-import { scanTable } from './scanner.js';
-import { inferSchema, listSchemaColumns, type Schema, type TableFacts } from './schema.js';
+import type { Scan, ScanPlan } from './scan/scan.js';
+import { scanTable } from './scan/scanner.js';
+import { findCountColumn, findCountColumnByName } from './schema/count-column.js';
+import { inferSchema, listSchemaColumns, type Schema, type TableFacts } from './schema/schema.js';
 
 /** Below this size, starting a worker costs more than it saves. */
 const MIN_PARALLEL_BYTES = 16_000_000;
@@ -144,10 +144,10 @@ class TableReader {
     let scan: Scan | undefined;
     const isLarge = (table.byteCount ?? 0) >= MIN_PARALLEL_BYTES || (table.rowCount ?? 0) >= MIN_PARALLEL_ROWS;
     if (this.hasSequences(schema) && schema.true.isNested) {
-      const { flattenTable } = await import('./flatten-table.js');
+      const { flattenTable } = await import('./open/flatten-table.js');
       scan = await scanTable(flattenTable(table, schema), plan);
     } else if (isLarge && opened.paths && this.allowsWorkers) {
-      const { scanInParallel } = await import('./parallel-scan.js');
+      const { scanInParallel } = await import('./scan/parallel-scan.js');
       scan = await scanInParallel(table, opened.paths, plan, options);
       this.usedWorkers ||= scan !== undefined;
     }

@@ -3,11 +3,10 @@ import { quoteValue } from '../core/format-value.js';
 import { MAX_CLASSES } from '../core/limits.js';
 import { msg } from '../core/message.js';
 import { normalizeCell } from '../io/cell.js';
-import { getColumnClasses } from '../metrics/argmax.js';
-import { checkPadding, IGNORED, listLabelMapEntries, MISSING, type PairCounts } from '../metrics/class-rules.js';
-import { createClassLimitError } from '../metrics/label.js';
-import type { LabelData } from './label-column.js';
-import { getLabelKey, parseLabels, toLabelKey } from './label-spelling.js';
+import { getColumnClasses } from '../labels/argmax.js';
+import { checkPadding, IGNORED, listLabelMapEntries, MISSING, type PairCounts } from '../labels/class-rules.js';
+import { createClassLimitError } from '../labels/label.js';
+import { getLabelKey, parseLabels, toLabelKey } from '../labels/raw-label.js';
 import {
   checkCompoundLabels,
   checkHeaderRows,
@@ -16,6 +15,7 @@ import {
   TOTAL_NAME,
 } from './label-validation.js';
 import { type ReadOptions, toList } from './read-options.js';
+import type { LabelData } from './scan/label-column.js';
 
 export type TrueSpelling = string | typeof IGNORED | typeof MISSING;
 /** Null is an invalid prediction. */

@@ -1,7 +1,10 @@
 import { ConfmatError, createInputError, emitWarning, withErrorContext } from '../core/diagnostics.js';
 import { msg } from '../core/message.js';
 import { throwUnknownValue } from '../core/options.js';
-import { isClass, MISSING, type PairCounts, type PredictedClass, type TrueClass } from '../metrics/class-rules.js';
+import { isClass, MISSING, type PairCounts, type PredictedClass, type TrueClass } from '../labels/class-rules.js';
+import { compareLabels, type Label } from '../labels/label.js';
+import { createLabelParser, matchLabels } from '../labels/raw-label.js';
+import { Tally } from '../labels/tally.js';
 import { selectThreshold } from '../metrics/curves/best-threshold.js';
 import {
   type BinaryScores,
@@ -9,17 +12,13 @@ import {
   resolveBinaryLabels,
   type ScoredSamples,
 } from '../metrics/curves/binary-problem.js';
-import { compareLabels, type Label } from '../metrics/label.js';
-import { Tally } from '../metrics/tally.js';
-import { describeColumn } from './column-ref.js';
-import { resolveDivisors } from './count-reader.js';
-import type { CellValue, LabelData } from './label-column.js';
-import { createLabelParser, matchLabels } from './label-spelling.js';
 import { checkCompoundLabels, checkListCells, warnOfLookalikes } from './label-validation.js';
 import type { ReadOptions, ReadRequest } from './read-options.js';
 import { isSpelling, type PredictedSpelling, resolvePredictedSpellings, type TrueSpelling } from './resolve-classes.js';
 import { resolveScoreOrder } from './resolve-score-order.js';
 import { type ResolvedScores, resolveScores } from './resolve-scores.js';
+import { resolveDivisors } from './scan/count-reader.js';
+import type { CellValue, LabelData } from './scan/label-column.js';
 import {
   forEachTriple,
   getSliceAmbiguity,
@@ -28,9 +27,10 @@ import {
   type Scan,
   type ScannedRows,
   type SliceCounts,
-} from './scan.js';
-import type { ModelSchema } from './schema.js';
-import { roundThreshold, type ScoreArray } from './score-reader.js';
+} from './scan/scan.js';
+import { roundThreshold, type ScoreArray } from './scan/score-reader.js';
+import { describeColumn } from './schema/column-ref.js';
+import type { ModelSchema } from './schema/schema.js';
 import { decodeCodes, partitionRows, type RowSelection, selectRows } from './select-rows.js';
 
 export interface ModelContext {

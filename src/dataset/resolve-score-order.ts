@@ -1,15 +1,15 @@
 import { createInputError } from '../core/diagnostics.js';
 import { formatList } from '../core/format-value.js';
 import { msg } from '../core/message.js';
-import { getColumnClasses } from '../metrics/argmax.js';
-import { compareLabels } from '../metrics/label.js';
-import { type ArgmaxCount, checkAssumedOrder } from '../metrics/score-order.js';
-import type { CellVisitor } from '../metrics/tally.js';
-import type { LabelData } from './label-column.js';
-import { getLabelKey, parseLabels } from './label-spelling.js';
+import { getColumnClasses } from '../labels/argmax.js';
+import { compareLabels } from '../labels/label.js';
+import { getLabelKey, parseLabels } from '../labels/raw-label.js';
+import { type ArgmaxCount, checkAssumedOrder } from '../labels/score-order.js';
+import type { CellVisitor } from '../labels/tally.js';
 import type { ReadOptions } from './read-options.js';
 import { createLabelMapper, getOneHotClasses, isSpelling, type TrueSpelling, toSpellings } from './resolve-classes.js';
-import { normalizeClassName } from './score-columns.js';
+import type { LabelData } from './scan/label-column.js';
+import { normalizeClassName } from './schema/score-columns.js';
 
 export interface ScoreOrderContext {
   file: string;

@@ -1,16 +1,16 @@
 import { createInputError, emitWarning } from '../core/diagnostics.js';
 import { formatList, quoteValue } from '../core/format-value.js';
 import { msg } from '../core/message.js';
+import { getLabelKey, parseLabels } from '../labels/raw-label.js';
+import { Tally } from '../labels/tally.js';
 import { findConventionalLabels } from '../metrics/curves/binary-problem.js';
-import { Tally } from '../metrics/tally.js';
-import { describeColumn } from './column-ref.js';
-import { getLabelKey, parseLabels } from './label-spelling.js';
 import type { ReadOptions } from './read-options.js';
 import { createLabelMapper, isSpelling, type TrueSpelling } from './resolve-classes.js';
 import { resolveScoreOrder } from './resolve-score-order.js';
-import type { ModelScan, Scan, ScannedRows } from './scan.js';
-import { getHeadingClass, type ScoreColumns } from './score-columns.js';
-import type { ScoreArray, ScoreData } from './score-reader.js';
+import type { ModelScan, Scan, ScannedRows } from './scan/scan.js';
+import type { ScoreArray, ScoreData } from './scan/score-reader.js';
+import { describeColumn } from './schema/column-ref.js';
+import { getHeadingClass, type ScoreColumns } from './schema/score-columns.js';
 
 /** Scores whose classes are known: a column for each class, or one column. */
 export type ResolvedScores = { byClass: Map<string, ScoreArray> } | { single: ScoreArray; positive?: string };

@@ -1,8 +1,8 @@
 import { createInputError, type SourceLocation } from '../core/diagnostics.js';
 import { quoteValue } from '../core/format-value.js';
-import { compareLabels, createIndexMap } from '../metrics/label.js';
-import type { LabelData } from './label-column.js';
-import { parseLabels } from './label-spelling.js';
+import { compareLabels, createIndexMap } from '../labels/label.js';
+import { parseLabels } from '../labels/raw-label.js';
+import type { LabelData } from './scan/label-column.js';
 
 /** Row indices in ascending order; undefined for all rows. */
 export type RowSelection = Uint32Array | undefined;

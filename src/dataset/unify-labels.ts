@@ -1,9 +1,9 @@
-import { assembleMatrix, getMatrixCells } from '../metrics/assemble.js';
+import type { Label } from '../labels/label.js';
+import { createLabelParser } from '../labels/raw-label.js';
 import type { ScoredSamples } from '../metrics/curves/binary-problem.js';
-import type { Label } from '../metrics/label.js';
-import type { ConfusionMatrix } from '../metrics/matrix.js';
+import { assembleMatrix, getMatrixCells } from '../metrics/matrix/assemble.js';
+import type { ConfusionMatrix } from '../metrics/matrix/matrix.js';
 import type { PartialRun } from './build-runs.js';
-import { createLabelParser } from './label-spelling.js';
 
 type LabelConverter = (label: Label) => Label;
 

@@ -126,7 +126,10 @@ export async function openParquet(source: ByteSource): Promise<Table> {
         if (!pagesByName.values().every(isComplete)) throw new Error('a column has too few rows');
       });
       if (ranges === scan.ranges)
-        source.onProgress?.(Math.round((file.byteLength * range.rowEnd) / rowCount), file.byteLength);
+        source.onProgress?.(Math.round((file.byteLength * range.rowEnd) / rowCount), file.byteLength, {
+          kind: 'read',
+          name: source.name,
+        });
       yield* createBatches(
         length,
         (columnName, start, end) => slicePages(pagesByName.get(columnName) ?? [], start, end),

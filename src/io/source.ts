@@ -5,18 +5,13 @@ import { ConfmatError, createInputError, createLimitError } from '../core/diagno
 import { createFileError } from '../core/file-error.js';
 import { formatInteger, quoteValue } from '../core/format-value.js';
 import { MAX_BINARY_BYTES } from '../core/limits.js';
+import type { ProgressOptions } from '../core/steps.js';
 import { ReplayableStream } from './replayable-stream.js';
 
 /** A path or file URL, the bytes of a file, or a stream of them. */
 export type Source = string | URL | Uint8Array | ArrayBuffer | Blob | AsyncIterable<Uint8Array | string>;
 
-/** `total` is unknown for a stream. */
-export type ProgressHandler = (bytes: number, total: number | undefined) => void;
-
-export interface SourceOptions {
-  onProgress?: ProgressHandler;
-  signal?: AbortSignal;
-}
+export type SourceOptions = ProgressOptions;
 
 export interface ByteRange {
   start: number;
@@ -106,7 +101,7 @@ async function* paceChunks(
         if (++chunkCount % CHUNKS_PER_EVENT_LOOP_TURN === 0) await setImmediate();
       }
       byteCount += bytes.length;
-      onProgress?.(byteCount, size);
+      onProgress?.(byteCount, size, { kind: 'read', name });
     }
   } catch (cause) {
     signal?.throwIfAborted();

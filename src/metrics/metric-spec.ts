@@ -3,7 +3,7 @@ import { quoteValue } from '../core/format-value.js';
 import type { Phrase } from '../core/locale.js';
 import { msg } from '../core/message.js';
 import { normalizeName, throwUnknownValue } from '../core/options.js';
-import type { Label } from './label.js';
+import type { Label } from '../labels/label.js';
 import {
   AVERAGES,
   type Average,

@@ -5,8 +5,8 @@ export {
   type Comparison,
   compareMatrices,
   type GroupedComparison,
-} from './compare.js';
-export type { Gates } from './gate-targets.js';
+} from './comparison/compare.js';
+export type { Gates } from './gates/gate-targets.js';
 export {
   checkDrops,
   checkMinimums,
@@ -14,10 +14,10 @@ export {
   evaluateReportGates,
   type GateFailure,
   type GateResult,
-} from './gates.js';
-export type { ConfusedPair } from './most-confused.js';
+} from './gates/gates.js';
+export type { ConfusedPair } from './matrix/most-confused.js';
 export { computeMultilabelMatrices, type MultilabelSamples } from './multilabel/matrices.js';
-export { classificationReport } from './report.js';
+export { classificationReport } from './report/report.js';
 export type {
   AverageScores,
   ClassificationReport,
@@ -25,4 +25,4 @@ export type {
   GroupedReport,
   MultilabelReport,
   ReportOptions,
-} from './report-types.js';
+} from './report/report-types.js';

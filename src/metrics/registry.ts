@@ -1,5 +1,5 @@
 import type { Phrase } from '../core/locale.js';
-import { computeFScore, type Outcomes } from './outcomes.js';
+import { computeFScore, type Outcomes } from './matrix/outcomes.js';
 
 export interface MetricDefinition {
   heading: Phrase;

@@ -1,14 +1,26 @@
+import type { Label } from '../labels/label.js';
+import type { Criterion } from './curves/best-threshold.js';
 import type { ScoredSamples } from './curves/binary-problem.js';
-import type { Label } from './label.js';
-import type { ConfusionMatrix, OmittedRows } from './matrix.js';
+import type { PrecisionRecallCurves } from './curves/precision-recall.js';
+import type { Estimator } from './estimators/estimator.js';
+import type { ConfusionMatrix, OmittedRows } from './matrix/matrix.js';
 
-/** What identifies each kept row of a run. All arrays of a run, its scores too, are in the same order. */
+/** The independent units that samples belong to, such as patients, images or sentences. Resampling draws whole units. */
+export interface Subjects {
+  /** Distinct. A subject may have no sample, as an image with no box has none. */
+  ids: readonly string[];
+  /** For each sample, an index into `ids`. */
+  indices: Uint32Array;
+}
+
+/** What identifies each kept sample of a run. All arrays of a run, its scores too, are in the same order. */
 export interface SampleKeys {
   /** The values of the `id` column, which are distinct. */
   ids?: readonly string[];
-  /** The index of each sample among the data rows of its source, ascending. Default: 0, 1, 2, … */
+  /** The index of each sample's data row in its source, never descending. Default: 0, 1, 2, … */
   rowIndices?: ArrayLike<number>;
   sampleWeight?: ArrayLike<number>;
+  subjects?: Subjects;
 }
 
 /** One true and one predicted label for each sample. */
@@ -23,32 +35,68 @@ export interface Samples<L extends Label = Label> extends SampleKeys {
 /** Reads rows of the source again, with all their columns. `rowIndices` must ascend. */
 export type RowReader = (rowIndices: ArrayLike<number>) => AsyncIterable<Record<string, unknown>>;
 
+/** How `threshold` was selected, where a criterion was given. */
+export interface ThresholdSelection {
+  criterion: Criterion;
+  /** On the evaluated rows themselves, or on those of `thresholdFrom`. */
+  selectedOn: 'evaluated' | 'validation';
+}
+
+/** What every kind of run may have. */
+interface RunDetails {
+  /** The threshold that produced the predictions, as given or as selected by a criterion. */
+  threshold?: number;
+  thresholdSelection?: ThresholdSelection;
+  /** @internal */
+  readRows?: RowReader;
+}
+
+/** Metrics and curves that only a task can compute, such as COCO's average precision. */
+export interface TaskMetrics {
+  /** Its units are the run's subjects, in the order of their `ids`. */
+  createEstimator(): Estimator;
+  computePrecisionRecallCurves(): PrecisionRecallCurves;
+}
+
 /** One model's predictions on one set of samples. */
-export interface Run<L extends Label = Label> {
+export interface Run<L extends Label = Label> extends RunDetails {
   matrix: ConfusionMatrix<L>;
   /** Present if the source has scores and they were requested. */
   scores?: ScoredSamples;
   /** Present if requested, or if there is a `predScore`; never for a counted matrix. */
   samples?: Samples<L>;
-  /** The threshold that produced the predictions, as given or as chosen by a criterion. */
-  threshold?: number;
+  /**
+   * Set if a source row is an image or a sentence. Each row is then a subject, with any number of weighted samples
+   * (boxes, pixels or spans), and two runs are paired by subject, not by sample.
+   */
+  unit?: 'image' | 'sentence';
   /** @internal */
-  readRows?: RowReader;
+  taskMetrics?: TaskMetrics;
 }
 
-/** A set of true and of predicted labels for each sample. */
-export interface MultilabelRun<L extends Label = Label> extends SampleKeys {
+/** True labels and scores, with no predicted labels and so no matrix. */
+export interface ScoredRun<L extends Label = Label> extends RunDetails {
+  matrix?: undefined;
+  scores: ScoredSamples;
+  samples?: SampleKeys & { yTrue: ArrayLike<L>; yPred?: undefined; predScore?: undefined };
+}
+
+/**
+ * A set of true and of predicted labels for each sample. Where samples were not requested, each entry is a distinct pair
+ * of sets, and `sampleWeight` has its count.
+ */
+export interface MultilabelRun<L extends Label = Label> extends SampleKeys, RunDetails {
   /** Every label, in display order. */
   labels: readonly L[];
   yTrue: readonly (readonly L[])[];
   /** Absent only if the source has scores alone and no threshold was given. */
   yPred?: readonly (readonly L[])[];
   yScore?: ReadonlyMap<L, ArrayLike<number>>;
-  threshold?: number;
   omitted?: OmittedRows;
-  /** @internal */
-  readRows?: RowReader;
 }
+
+/** `run-access.ts` has what is common to all three. */
+export type AnyRun<L extends Label = Label> = Run<L> | ScoredRun<L> | MultilabelRun<L>;
 
 /** Several models, slices or folds by name. */
 export interface RunGroups<Group = Run> {

@@ -1,4 +1,4 @@
-import type { GateResult } from '../metrics/gates.js';
+import type { GateResult } from '../metrics/gates/gates.js';
 
 /** Text and formatted numbers, before any format's escapes. */
 export interface TextTable {

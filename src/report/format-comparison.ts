@@ -1,7 +1,7 @@
 import { validateOptions } from '../core/options.js';
-import { type Comparison, checkComparison, type GroupedComparison } from '../metrics/compare.js';
-import { getDisplayNames } from '../metrics/names.js';
-import { getScopeValues } from '../metrics/report.js';
+import { getDisplayNames } from '../labels/names.js';
+import { type Comparison, checkComparison, type GroupedComparison } from '../metrics/comparison/compare.js';
+import { getScopeValues } from '../metrics/report/report.js';
 import type { ReportDocument, TextTable } from './document.js';
 import {
   createSummaryColumn,

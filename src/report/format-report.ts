@@ -1,6 +1,6 @@
 import { validateOptions } from '../core/options.js';
-import { checkReport } from '../metrics/report.js';
-import type { GroupedReport, MultilabelReport } from '../metrics/report-types.js';
+import { checkReport } from '../metrics/report/report.js';
+import type { GroupedReport, MultilabelReport } from '../metrics/report/report-types.js';
 import type { ReportDocument } from './document.js';
 import { createNotation } from './notation.js';
 import { createDocument, listIntervalNotes, listRunNotes } from './notes.js';

@@ -1,7 +1,7 @@
 import { formatFixed } from '../core/number-format.js';
-import { createIndexMap } from '../metrics/label.js';
-import { createMatrixModel } from '../metrics/models/matrix-model.js';
-import { getDisplayNames, type Names } from '../metrics/names.js';
+import { createIndexMap } from '../labels/label.js';
+import { getDisplayNames, type Names } from '../labels/names.js';
+import { createMatrixEstimator } from '../metrics/estimators/matrix-estimator.js';
 import type { Run } from '../metrics/run.js';
 import type { TextTable } from './document.js';
 import { describeRows } from './sample-rows.js';
@@ -29,7 +29,7 @@ export async function writeHtmlMatrix(
   run: Run,
   { names, show }: { names?: Names; show?: readonly string[] },
 ): Promise<string> {
-  const { classes, cells: units, counts, outcomes } = createMatrixModel(run.matrix, { beta: 1, fallback: 0 });
+  const { classes, cells: units, counts, outcomes } = createMatrixEstimator(run.matrix, { beta: 1, fallback: 0 });
   const displayNames = [
     ...getDisplayNames(run.matrix.labels, names),
     ...classes.slice(run.matrix.labels.length).map(String),

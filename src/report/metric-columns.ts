@@ -1,9 +1,9 @@
+import { getDisplayNames, type Names } from '../labels/names.js';
+import type { Statistic } from '../metrics/estimators/estimator.js';
 import { findClassIndices, parseMetricSpec, throwMissingMetric } from '../metrics/metric-spec.js';
-import type { Statistic } from '../metrics/models/model.js';
-import { getDisplayNames, type Names } from '../metrics/names.js';
 import { getMetric, METRIC_NAMES, type MetricName, parseTopK } from '../metrics/registry.js';
-import { getScopeValues } from '../metrics/report.js';
-import type { MultilabelReport } from '../metrics/report-types.js';
+import { getScopeValues } from '../metrics/report/report.js';
+import type { MultilabelReport } from '../metrics/report/report-types.js';
 import type { Interval } from '../stats/intervals.js';
 import type { Notation } from './notation.js';
 

@@ -1,7 +1,7 @@
 import { formatInteger } from '../core/format-value.js';
-import type { Comparison } from '../metrics/compare.js';
-import { RESAMPLE_COUNT } from '../metrics/models/bootstrap.js';
-import type { MultilabelReport } from '../metrics/report-types.js';
+import type { Comparison } from '../metrics/comparison/compare.js';
+import { RESAMPLE_COUNT } from '../metrics/estimators/bootstrap.js';
+import type { MultilabelReport } from '../metrics/report/report-types.js';
 import type { ReportDocument, TextTable } from './document.js';
 import type { Notation } from './notation.js';
 import type { TextOptions } from './text-options.js';

@@ -1,8 +1,8 @@
-import { createIndexMap } from '../metrics/label.js';
+import { createIndexMap } from '../labels/label.js';
+import { getDisplayNames } from '../labels/names.js';
 import { parseMetricSpec } from '../metrics/metric-spec.js';
-import { getDisplayNames } from '../metrics/names.js';
 import { AVERAGES, getMetric } from '../metrics/registry.js';
-import type { ClassScores, GroupedReport, MultilabelReport } from '../metrics/report-types.js';
+import type { ClassScores, GroupedReport, MultilabelReport } from '../metrics/report/report-types.js';
 import type { TableSection, TextTable } from './document.js';
 import { createSummaryColumn, listClassColumns, listOverallNames, readSummary, readValue } from './metric-columns.js';
 import type { Notation } from './notation.js';
@@ -119,6 +119,7 @@ export function createGroupTable(
   ];
   if (overall) sections.push({ kind: 'overall', rows: [createRow(strings.overall, overall)] });
   const summaryRows = (models ?? (mean && std ? [{ name: '', mean, std }] : [])).flatMap((summary) => {
+    if (!summary.mean || !summary.std) return [];
     const prefix = summary.name && `${summary.name}, `;
     const [means, deviations] = [createRow(`${prefix}mean`, summary.mean), createRow(`${prefix}std`, summary.std)];
     return format === 'csv'

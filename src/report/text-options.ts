@@ -1,9 +1,9 @@
 import { LOCALES, type Locale } from '../core/locale.js';
 import { defineChoiceOption, defineDataOption, defineNumberOption } from '../core/option-rules.js';
 import type { OptionSchema } from '../core/options.js';
-import type { GateResult } from '../metrics/gates.js';
-import type { Names } from '../metrics/names.js';
-import { METRIC_OPTIONS } from '../metrics/report-types.js';
+import type { Names } from '../labels/names.js';
+import type { GateResult } from '../metrics/gates/gates.js';
+import { METRIC_OPTIONS } from '../metrics/report/report-types.js';
 
 export const TEXT_FORMATS = ['table', 'json', 'markdown', 'csv', 'latex', 'junit', 'html'] as const;
 export type TextFormat = (typeof TEXT_FORMATS)[number];

@@ -4,7 +4,7 @@ import { ROC_CHART } from '../../src/charts/curves/curve-charts.js';
 import { HEATMAP_CHART } from '../../src/charts/heatmap/heatmap-chart.js';
 import { MATRIX_CHART } from '../../src/charts/matrix/matrix-chart.js';
 import { rocCurve } from '../../src/metrics/curves/roc.js';
-import { confusionMatrixFromCounts } from '../../src/metrics/from-counts.js';
+import { confusionMatrixFromCounts } from '../../src/metrics/matrix/from-counts.js';
 import { collectWarnings } from '../support/expect';
 import {
   createMatrixScene,

@@ -1,8 +1,8 @@
+import { createChartScene } from '../../src/api/render-chart.js';
 import { MATRIX_CHART } from '../../src/charts/matrix/matrix-chart.js';
-import { confusionMatrixFromCounts } from '../../src/metrics/from-counts.js';
+import { confusionMatrixFromCounts } from '../../src/metrics/matrix/from-counts.js';
 import { encodePng } from '../../src/render/png/encode-png.js';
 import { rasterizeScene } from '../../src/render/raster/rasterize.js';
-import { createChartScene } from '../../src/render-chart.js';
 
 /** A chart's scene, with its marks also listed by kind. */
 export async function createScene(chart, data, options = {}) {

@@ -5,7 +5,7 @@ import type { DetCurve } from '../../metrics/curves/det.js';
 import type { PrecisionRecallPoints } from '../../metrics/curves/precision-recall.js';
 import type { RocPoints } from '../../metrics/curves/roc.js';
 import type { ThresholdCurve } from '../../metrics/curves/threshold-curve.js';
-import { sumBy } from '../../metrics/outcomes.js';
+import { sumBy } from '../../metrics/matrix/outcomes.js';
 import { defineCurveChart, UNIT_SCALE } from './define-curve-chart.js';
 import { getSeriesColor, type Series } from './series.js';
 

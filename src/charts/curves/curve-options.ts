@@ -8,8 +8,8 @@ import {
   parseListFlag,
 } from '../../core/option-rules.js';
 import { checkChoice, type OptionRule, type OptionSchema } from '../../core/options.js';
-import type { Label } from '../../metrics/label.js';
-import { defineLabelListOption } from '../../metrics/label-options.js';
+import type { Label } from '../../labels/label.js';
+import { defineLabelListOption } from '../../labels/label-options.js';
 import { FIGURE_OPTIONS, type FigureOptions } from '../figure-options.js';
 
 /** matplotlib's dash patterns, in line widths. */

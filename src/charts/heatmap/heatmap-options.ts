@@ -7,7 +7,7 @@ import {
   parseListFlag,
 } from '../../core/option-rules.js';
 import type { OptionSchema } from '../../core/options.js';
-import type { Label } from '../../metrics/label.js';
+import type { Label } from '../../labels/label.js';
 import { FIGURE_OPTIONS, type FigureOptions } from '../figure-options.js';
 
 /** Any labelled matrix. */

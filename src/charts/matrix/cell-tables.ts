@@ -1,7 +1,7 @@
 import { createOptionError } from '../../core/diagnostics.js';
 import { computeMeanAndDeviation } from '../../core/groups.js';
 import { msg } from '../../core/message.js';
-import { normalizeCounts } from '../../metrics/matrix.js';
+import { normalizeCounts } from '../../metrics/matrix/matrix.js';
 import { type CellFormats, createCellFormats, formatCell } from './cell-text.js';
 import type { CountOptions } from './matrix-options.js';
 import type { MatrixView, ViewedMatrix } from './matrix-view.js';

@@ -3,9 +3,9 @@ import { createLimitError, createOptionError } from '../../core/diagnostics.js';
 import { formatInteger, formatList } from '../../core/format-value.js';
 import { checkTextLength } from '../../core/limits.js';
 import { msg } from '../../core/message.js';
-import type { Label } from '../../metrics/label.js';
-import type { Names } from '../../metrics/names.js';
-import type { CellVisitor } from '../../metrics/tally.js';
+import type { Label } from '../../labels/label.js';
+import type { Names } from '../../labels/names.js';
+import type { CellVisitor } from '../../labels/tally.js';
 import type { Block } from '../heatmap/heatmap.js';
 
 /** Agglomerative clustering takes cubic time. */

@@ -1,5 +1,5 @@
-import { createMatrixModel } from '../../metrics/models/matrix-model.js';
-import { sumBy } from '../../metrics/outcomes.js';
+import { createMatrixEstimator } from '../../metrics/estimators/matrix-estimator.js';
+import { sumBy } from '../../metrics/matrix/outcomes.js';
 import { type Figure, getTint } from '../figure.js';
 import type { Panel } from '../heatmap/heatmap.js';
 import { MISSING_TEXT } from './cell-tables.js';
@@ -19,7 +19,7 @@ export function addMargins(
 ): Panel {
   const rowCount = view.yNames.length;
   const columnCount = view.xNames.length;
-  const { outcomes } = createMatrixModel(run.matrix, { beta: 1, fallback: 0 });
+  const { outcomes } = createMatrixEstimator(run.matrix, { beta: 1, fallback: 0 });
   const totals = view.yNames.map(() => ({ correct: 0, actual: 0, predicted: 0 }));
   for (const [index, row] of run.rows.entries()) {
     const { tp, fp, fn } = outcomes[index];

@@ -7,10 +7,10 @@ import {
   defineOption,
 } from '../../core/option-rules.js';
 import type { OptionSchema } from '../../core/options.js';
-import type { Label } from '../../metrics/label.js';
-import { defineLabelOption } from '../../metrics/label-options.js';
-import { NORMALIZATIONS, type Normalization } from '../../metrics/matrix.js';
-import type { Names } from '../../metrics/names.js';
+import type { Label } from '../../labels/label.js';
+import { defineLabelOption } from '../../labels/label-options.js';
+import type { Names } from '../../labels/names.js';
+import { NORMALIZATIONS, type Normalization } from '../../metrics/matrix/matrix.js';
 import { HEATMAP_OPTIONS, type HeatmapOptions } from '../heatmap/heatmap-options.js';
 
 /** The options of every figure of confusion matrices. */

@@ -1,11 +1,11 @@
 import { createOptionError } from '../../core/diagnostics.js';
 import { msg } from '../../core/message.js';
-import { getMatrixCells, INVALID_CODE } from '../../metrics/assemble.js';
-import { createIndexMap, type Label } from '../../metrics/label.js';
-import { matchClasses } from '../../metrics/match-classes.js';
-import type { ConfusionMatrix } from '../../metrics/matrix.js';
-import { getDisplayNames } from '../../metrics/names.js';
-import type { CellVisitor } from '../../metrics/tally.js';
+import { createIndexMap, type Label } from '../../labels/label.js';
+import { getDisplayNames } from '../../labels/names.js';
+import type { CellVisitor } from '../../labels/tally.js';
+import { getMatrixCells, INVALID_CODE } from '../../metrics/matrix/assemble.js';
+import { matchClasses } from '../../metrics/matrix/match-classes.js';
+import type { ConfusionMatrix } from '../../metrics/matrix/matrix.js';
 import type { Figure } from '../figure.js';
 import type { Block } from '../heatmap/heatmap.js';
 import { type CountSource, gatherBlocks, orderClasses } from './class-order.js';

@@ -1,15 +1,16 @@
-import { CURVE_OPTIONS, type CurveFigureOptions } from '../../charts/curves/curve-options.js';
-import { createInputError } from '../../core/diagnostics.js';
-import { msg } from '../../core/message.js';
-import { defineStringOption } from '../../core/option-rules.js';
-import { type OptionSchema, pickOptions } from '../../core/options.js';
+import { createClassNames } from '../../api/class-names.js';
 import {
   renderCalibrationCurve,
   renderDetCurve,
   renderPrecisionRecallCurve,
   renderRocCurve,
   renderThresholdCurve,
-} from '../../figures.js';
+} from '../../api/figures.js';
+import { readRunSet } from '../../api/read-inputs.js';
+import { CURVE_OPTIONS, type CurveFigureOptions } from '../../charts/curves/curve-options.js';
+import { defineStringOption } from '../../core/option-rules.js';
+import { type OptionSchema, pickOptions } from '../../core/options.js';
+import type { Label } from '../../labels/label.js';
 import type { Criterion } from '../../metrics/curves/best-threshold.js';
 import type { ScoredSamples } from '../../metrics/curves/binary-problem.js';
 import { CALIBRATION_OPTIONS, computeCalibrationCurve } from '../../metrics/curves/calibration.js';
@@ -18,15 +19,13 @@ import type { CurveOptions } from '../../metrics/curves/one-vs-rest.js';
 import { precisionRecallCurve } from '../../metrics/curves/precision-recall.js';
 import { rocCurve } from '../../metrics/curves/roc.js';
 import { computeThresholdCurve } from '../../metrics/curves/threshold-curve.js';
-import type { Label } from '../../metrics/label.js';
-import { getMultilabelScores } from '../../metrics/multilabel/scores.js';
-import type { RunGroups, Samples } from '../../metrics/run.js';
-import { loadClassNames } from '../class-names.js';
+import type { Run, Samples } from '../../metrics/run.js';
+import { getRunScores } from '../../metrics/run-access.js';
+import { isGrouped, listGroupEntries } from '../../metrics/run-set.js';
 import type { CommandDefinition } from '../command.js';
-import { checkMeanOfOneModel, defineFigureOutputOptions, type FigureFlags, writeFigure } from '../figure-output.js';
-import { FILES_HELP, INPUT_OPTIONS, SCORE_INPUT_OPTIONS } from '../input-options.js';
-import { printWarning } from '../messages.js';
-import { readScoredRuns } from '../read-runs.js';
+import { defineFigureOutputOptions, type FigureFlags, writeFigure } from '../figure-output.js';
+import { FILES_HELP, INPUT_FLAGS, toInputs } from '../inputs.js';
+import { printWarning, TERMINAL_HANDLERS } from '../messages.js';
 
 type Flags = FigureFlags & { best?: Criterion; bins?: number };
 
@@ -41,34 +40,22 @@ interface CurveCommand<Curve> {
   render(curves: Curve | Map<string, Curve>, options: CurveFigureOptions): Promise<Buffer>;
 }
 
-async function readLabelScores(files: string[], flags: Flags): Promise<RunGroups<{ scores: ScoredSamples }>> {
-  const runs = await (await import('../read-multilabel-runs.js')).readMultilabelRuns(files, flags);
-  checkMeanOfOneModel(runs, flags);
-  const { groups, isGrouped } = runs;
-  const entries = groups.entries().map(([name, run]) => {
-    const scores = getMultilabelScores(run);
-    if (!scores) throw createInputError(msg`a curve needs a score for each label; name the columns in {score}`);
-    return [name, { scores }] as const;
-  });
-  return { groups: new Map(entries), isGrouped };
-}
+const { threshold: _threshold, rowAxis: _rowAxis, ...SCORE_INPUT_FLAGS } = INPUT_FLAGS;
 
 async function drawCurves<Curve>(kind: CurveCommand<Curve>, files: string[], flags: Flags): Promise<void> {
-  const classNames = await loadClassNames(flags);
+  const classNames = createClassNames({ ...flags, ...TERMINAL_HANDLERS });
   await writeFigure(files, flags, kind.name, async (format) => {
-    const runs = flags.multilabel
-      ? await readLabelScores(files, flags)
-      : await readScoredRuns(files, flags, { predScore: kind.acceptsPredScore });
-    checkMeanOfOneModel(runs, flags);
-    const { groups, isGrouped } = runs;
+    const request = { matrix: false, scores: 'required', predScore: kind.acceptsPredScore } as const;
+    const runs = await readRunSet(toInputs(files), { ...flags, ...TERMINAL_HANDLERS }, request);
     const curves = new Map<string, Curve>();
     let classes: Label[] | undefined;
-    for (const [name, run] of groups) {
+    for (const { name, run: anyRun } of listGroupEntries(runs)) {
+      const run = { scores: getRunScores(anyRun), samples: (anyRun as Run).samples };
       if (run.scores?.yScore instanceof Map && !kind.acceptsPredScore) classes = [...run.scores.yScore.keys()];
       curves.set(name, kind.compute(run, flags));
     }
     const labels = classes && flags.labels && classNames.resolveNames(Array.from(flags.labels), classes);
-    return kind.render(isGrouped || flags.runNames ? curves : [...curves.values()][0], {
+    return kind.render(isGrouped(runs) || flags.runNames ? curves : [...curves.values()][0], {
       markBest: flags.best !== undefined,
       ...pickOptions<CurveFigureOptions>(flags, CURVE_OPTIONS),
       onWarning: printWarning,
@@ -87,7 +74,7 @@ function defineCurveCommand<Curve>(kind: CurveCommand<Curve>): CommandDefinition
     arguments: { '[files...]': `one for each model: ${FILES_HELP}` },
     options: {
       Output: { ...defineFigureOutputOptions(name), ...kind.options },
-      Input: kind.acceptsPredScore ? INPUT_OPTIONS : SCORE_INPUT_OPTIONS,
+      Input: kind.acceptsPredScore ? INPUT_FLAGS : SCORE_INPUT_FLAGS,
       Figure: CURVE_OPTIONS,
     },
     examples: [

@@ -1,11 +1,11 @@
+import { listInputs, openNamedInput } from '../../api/read-inputs.js';
 import { escapeControlCharacters, formatList } from '../../core/format-value.js';
 import { defineChoiceOption } from '../../core/option-rules.js';
 import { type InputDescription, inspectOpened } from '../../dataset/inspect.js';
 import type { CommandDefinition } from '../command.js';
-import { FILES_HELP, INPUT_OPTIONS, type InputFlags } from '../input-options.js';
-import { clearProgress, formatFlag } from '../messages.js';
+import { FILES_HELP, INPUT_FLAGS, type InputFlags, toInputs } from '../inputs.js';
+import { clearProgress, formatFlag, TERMINAL_HANDLERS } from '../messages.js';
 import { writeOutput } from '../output.js';
-import { listInputs, openNamedInput } from '../read-runs.js';
 
 function quoteForShell(text: string): string {
   return /^[\p{L}\p{N}_.,:=/@+-]+$/u.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
@@ -38,7 +38,7 @@ function formatDescription(description: InputDescription): string {
 
 async function runInspect(files: string[], flags: InputFlags & { format?: string }): Promise<void> {
   const descriptions: InputDescription[] = [];
-  for (const input of listInputs(files, flags)) {
+  for (const input of listInputs(toInputs(files), { ...flags, ...TERMINAL_HANDLERS })) {
     descriptions.push(await inspectOpened(await openNamedInput(input), input.options).finally(clearProgress));
   }
   const json = descriptions.map((description) => ({ ...description, flags: formatFlags(description) }));
@@ -56,7 +56,7 @@ export const COMMANDS: readonly CommandDefinition<InputFlags>[] = [
     arguments: { '[files...]': FILES_HELP },
     options: {
       Output: { format: defineChoiceOption('of the output (default: table)', ['table', 'json']) },
-      Input: INPUT_OPTIONS,
+      Input: INPUT_FLAGS,
     },
     examples: ['confmat inspect predictions.csv', 'confmat inspect results.jsonl --true expected.label --format json'],
     run: runInspect,

@@ -1,4 +1,8 @@
 import { join } from 'node:path';
+import { createClassNames } from '../../api/class-names.js';
+import { readRunSet } from '../../api/read-inputs.js';
+import { renderChart } from '../../api/render-chart.js';
+import { createRunNames } from '../../api/run-names.js';
 import { HEATMAP_OPTIONS, type HeatmapOptions } from '../../charts/heatmap/heatmap-options.js';
 import { MATRIX_CHART } from '../../charts/matrix/matrix-chart.js';
 import { MATRIX_OPTIONS, type MatrixOptions } from '../../charts/matrix/matrix-options.js';
@@ -6,24 +10,17 @@ import { createOptionError } from '../../core/diagnostics.js';
 import { msg } from '../../core/message.js';
 import { defineStringOption } from '../../core/option-rules.js';
 import { pickOptions } from '../../core/options.js';
-import { matchClasses } from '../../metrics/match-classes.js';
-import { getDisplayNames } from '../../metrics/names.js';
+import { getDisplayNames } from '../../labels/names.js';
+import type { MultilabelRun, Run } from '../../metrics/run.js';
+import { getRunSetLabels } from '../../metrics/run-access.js';
+import { isGrouped, listGroupEntries, type RunSet } from '../../metrics/run-set.js';
 import { FORMATS, type Format } from '../../render/formats.js';
-import { renderChart } from '../../render-chart.js';
-import { defineBlocksOption, loadClassNames } from '../class-names.js';
 import type { CommandDefinition } from '../command.js';
-import {
-  checkMeanOfOneModel,
-  defineFigureOutputOptions,
-  type FigureFlags,
-  saveFigure,
-  writeFigure,
-} from '../figure-output.js';
-import { FILES_HELP, INPUT_OPTIONS } from '../input-options.js';
-import { createWarningHandler, printWarning, reportError, writeStderr } from '../messages.js';
+import { defineFigureOutputOptions, type FigureFlags, saveFigure, writeFigure } from '../figure-output.js';
+import { FILES_HELP, INPUT_FLAGS, listInputPaths, toInputs } from '../inputs.js';
+import { defineBlocksOption } from '../label-files.js';
+import { createWarningHandler, printWarning, reportError, TERMINAL_HANDLERS, writeStderr } from '../messages.js';
 import { checkOutputsAreNotInputs } from '../output.js';
-import { listInputPaths, readRuns } from '../read-runs.js';
-import { createRunNames } from '../run-names.js';
 
 type Flags = FigureFlags & { outDir?: string; blocks?: string };
 type RenderFiles = (files: readonly string[], overrides: MatrixOptions) => Promise<Buffer>;
@@ -55,18 +52,14 @@ async function plotEachFile(
 }
 
 /** A 2 × 2 panel for each label. */
-async function renderLabelMatrices(files: readonly string[], flags: Flags, options: MatrixOptions): Promise<Buffer> {
-  const [{ readMultilabelRuns }, { computeMultilabelMatrices }] = await Promise.all([
-    import('../read-multilabel-runs.js'),
-    import('../../metrics/multilabel/matrices.js'),
-  ]);
+async function renderLabelMatrices(runs: RunSet, flags: Flags, options: MatrixOptions): Promise<Buffer> {
+  const { computeMultilabelMatrices } = await import('../../metrics/multilabel/matrices.js');
   if (flags.mean) throw createOptionError(msg`{mean} would average over the labels of {multilabel} data; leave it out`);
-  const { groups, isGrouped } = await readMultilabelRuns(files, flags);
-  const classNames = await loadClassNames(flags);
-  const panels = [...groups].flatMap(([group, run]) => {
+  const classNames = createClassNames({ ...flags, ...TERMINAL_HANDLERS });
+  const panels = listGroupEntries(runs as RunSet<MultilabelRun>).flatMap(({ name: group, run }) => {
     const names = getDisplayNames(run.labels, classNames.getNames(run.labels));
     return [...computeMultilabelMatrices(run).values()].map(
-      (matrix, i) => [isGrouped ? `${group}/${names[i]}` : names[i], matrix] as const,
+      (matrix, i) => [isGrouped(runs) ? `${group}/${names[i]}` : names[i], matrix] as const,
     );
   });
   return renderChart(MATRIX_CHART, new Map(panels), {
@@ -77,16 +70,14 @@ async function renderLabelMatrices(files: readonly string[], flags: Flags, optio
 
 async function runPlot(files: string[], flags: Flags): Promise<void> {
   const options = { ...pickOptions<MatrixOptions>(flags, MATRIX_OPTIONS), onWarning: printWarning };
-  const classNames = await loadClassNames(flags);
+  const classNames = createClassNames({ ...flags, ...TERMINAL_HANDLERS });
   const render: RenderFiles = async (inputs, overrides) => {
-    if (flags.multilabel) return renderLabelMatrices(inputs, flags, { ...options, ...overrides });
-    const runs = await readRuns(inputs, flags);
-    checkMeanOfOneModel(runs, flags);
-    const { groups, isGrouped } = runs;
-    const matrices = new Map(groups.entries().map(([name, { matrix }]) => [name, matrix]));
-    const { labels } = matchClasses([...matrices.values()]);
+    const runs = await readRunSet(toInputs(inputs), { ...flags, ...TERMINAL_HANDLERS }, { matrix: true });
+    if (flags.multilabel) return renderLabelMatrices(runs, flags, { ...options, ...overrides });
+    const matrices = new Map(listGroupEntries(runs as RunSet<Run>).map(({ name, run }) => [name, run.matrix]));
+    const labels = getRunSetLabels(runs);
     const [positive] = classNames.resolveNames([flags.positive ?? []].flat(), labels);
-    const data = isGrouped ? matrices : [...matrices.values()][0];
+    const data = isGrouped(runs) ? matrices : [...matrices.values()][0];
     return renderChart(MATRIX_CHART, data, { ...options, positive, names: classNames.getNames(labels), ...overrides });
   };
   if (flags.outDir === undefined) return writeFigure(files, flags, 'matrix', (format) => render(files, { format }));
@@ -98,7 +89,7 @@ async function runPlot(files: string[], flags: Flags): Promise<void> {
 
 async function runHeatmap(files: string[], flags: Flags): Promise<void> {
   const [{ readHeatmap }, { HEATMAP_CHART }] = await Promise.all([
-    import('../../dataset/read-heatmap.js'),
+    import('../../dataset/counted/read-heatmap.js'),
     import('../../charts/heatmap/heatmap-chart.js'),
   ]);
   await writeFigure(files, flags, 'heatmap', async (format) => {
@@ -118,7 +109,7 @@ async function runHeatmap(files: string[], flags: Flags): Promise<void> {
   });
 }
 
-const { encoding, sheet, runNames } = INPUT_OPTIONS;
+const { encoding, sheet, runNames } = INPUT_FLAGS;
 
 export const COMMANDS: readonly CommandDefinition<Flags>[] = [
   {
@@ -130,7 +121,7 @@ export const COMMANDS: readonly CommandDefinition<Flags>[] = [
         ...defineFigureOutputOptions('matrix'),
         outDir: defineStringOption('draw each file into this directory', 'directory'),
       },
-      Input: INPUT_OPTIONS,
+      Input: INPUT_FLAGS,
       Figure: { ...MATRIX_OPTIONS, blocks: defineBlocksOption() },
     },
     examples: [

@@ -1,7 +1,7 @@
-import { confusionMatrixFromCounts } from '../from-counts.js';
-import type { Label } from '../label.js';
-import type { ConfusionMatrix } from '../matrix.js';
-import { computeFScore } from '../outcomes.js';
+import type { Label } from '../../labels/label.js';
+import { confusionMatrixFromCounts } from '../matrix/from-counts.js';
+import type { ConfusionMatrix } from '../matrix/matrix.js';
+import { computeFScore } from '../matrix/outcomes.js';
 import { type BinaryProblem, type BinaryScores, binarizeTargets } from './binary-problem.js';
 import { computeThresholdCounts, type ThresholdCounts } from './threshold-counts.js';
 

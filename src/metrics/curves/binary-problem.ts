@@ -3,11 +3,11 @@ import { formatList, quoteValue } from '../../core/format-value.js';
 import { msg } from '../../core/message.js';
 import { throwUnknownValue } from '../../core/options.js';
 import { isList, isTensor, sliceList, type Tensor } from '../../core/tensor.js';
-import { getColumnClasses } from '../argmax.js';
-import { compareLabels, createIndexMap, type Label, toLabels } from '../label.js';
-import { getCommonLength, LabelEncoder, type Labels } from '../label-encoder.js';
-import { encodeLabelSets, type LabelSets } from '../multilabel/label-sets.js';
-import { toWeights } from '../weights.js';
+import { getColumnClasses } from '../../labels/argmax.js';
+import { compareLabels, createIndexMap, type Label, toLabels } from '../../labels/label.js';
+import { getCommonLength, LabelEncoder, type Labels } from '../../labels/label-encoder.js';
+import { encodeLabelSets, type LabelSets } from '../../labels/label-sets.js';
+import { toWeights } from '../../labels/weights.js';
 import { checkScoreCount, type ScoreColumn, transposeRows, validateColumn } from './validate-scores.js';
 
 /** One score a sample: the higher, the likelier the positive class. */

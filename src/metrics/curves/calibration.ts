@@ -2,9 +2,9 @@ import { createInputError, type WarningOptions } from '../../core/diagnostics.js
 import { msg } from '../../core/message.js';
 import { defineNumberOption, WARNING_OPTION } from '../../core/option-rules.js';
 import { type OptionSchema, validateOptions } from '../../core/options.js';
-import { getCommonLength } from '../label-encoder.js';
+import { getCommonLength } from '../../labels/label-encoder.js';
+import { toWeights } from '../../labels/weights.js';
 import type { Samples } from '../run.js';
-import { toWeights } from '../weights.js';
 import {
   type BinarizedScores,
   binarizeTargets,

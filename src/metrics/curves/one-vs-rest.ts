@@ -2,7 +2,7 @@ import { emitWarning, type WarningOptions } from '../../core/diagnostics.js';
 import { formatList } from '../../core/format-value.js';
 import { defineBooleanOption, defineOption, defineStringOption, WARNING_OPTION } from '../../core/option-rules.js';
 import { type OptionSchema, validateOptions } from '../../core/options.js';
-import type { Label } from '../label.js';
+import type { Label } from '../../labels/label.js';
 import { type BestThreshold, type Criterion, findBestThreshold, isCriterion } from './best-threshold.js';
 import { type BinaryProblem, binarizeTargets, SCORED_SAMPLE_KEYS, type ScoredSamples } from './binary-problem.js';
 import { computeCompactCounts } from './rank-bins.js';

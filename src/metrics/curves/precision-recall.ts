@@ -1,4 +1,4 @@
-import { sumBy } from '../outcomes.js';
+import { sumBy } from '../matrix/outcomes.js';
 import type { BestThreshold } from './best-threshold.js';
 import type { BinaryScores, PerClassScores, ScoredSamples } from './binary-problem.js';
 import { averageCurves } from './mean-curve.js';

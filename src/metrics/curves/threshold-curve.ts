@@ -1,4 +1,4 @@
-import { computeFScore } from '../outcomes.js';
+import { computeFScore } from '../matrix/outcomes.js';
 import type { BestThreshold } from './best-threshold.js';
 import type { BinaryScores, PerClassScores, ScoredSamples } from './binary-problem.js';
 import { type CurveOptions, computeCurves, type OneVsRest, UNDEFINED_RECALL } from './one-vs-rest.js';

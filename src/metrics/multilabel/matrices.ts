@@ -1,14 +1,14 @@
 import { createInputError } from '../../core/diagnostics.js';
 import { msg } from '../../core/message.js';
 import { checkKeys } from '../../core/options.js';
+import type { Label } from '../../labels/label.js';
+import { getCommonLength } from '../../labels/label-encoder.js';
+import { encodeLabelSets, type LabelSets } from '../../labels/label-sets.js';
+import { toWeights } from '../../labels/weights.js';
 import { sumValues } from '../../stats/sum.js';
-import type { Label } from '../label.js';
-import { getCommonLength } from '../label-encoder.js';
-import { ConfusionMatrix } from '../matrix.js';
-import type { Outcomes } from '../outcomes.js';
+import { ConfusionMatrix } from '../matrix/matrix.js';
+import type { Outcomes } from '../matrix/outcomes.js';
 import type { MultilabelRun } from '../run.js';
-import { toWeights } from '../weights.js';
-import { encodeLabelSets, type LabelSets } from './label-sets.js';
 
 /** Label lists or indicator rows; or what `readMultilabel` gives. */
 export interface MultilabelSamples<L extends Label = Label>

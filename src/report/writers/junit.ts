@@ -1,5 +1,5 @@
 import { escapeXml } from '../../core/format-value.js';
-import type { GateResult } from '../../metrics/gates.js';
+import type { GateResult } from '../../metrics/gates/gates.js';
 import type { ReportDocument } from '../document.js';
 import { toSingleLine } from './align.js';
 import { writeTerminal } from './terminal.js';

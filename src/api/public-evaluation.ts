@@ -1,0 +1,5 @@
+export type { Activity, ProgressHandler } from '../core/steps.js';
+export type { ComparisonResult, EvaluationResult } from '../metrics/results.js';
+export type { SourceDescription } from '../metrics/run-set.js';
+export { compareRuns, evaluateRuns } from './evaluate-runs.js';
+export type { CompareRunsOptions, EvaluateRunsOptions } from './evaluation-options.js';

@@ -1,0 +1,7 @@
+export type { CurveFigureOptions } from '../charts/curves/curve-options.js';
+export type { FigureOptions } from '../charts/figure-options.js';
+export type { HeatmapData, HeatmapOptions } from '../charts/heatmap/heatmap-options.js';
+export type { ComparisonOptions, MatrixOptions } from '../charts/matrix/matrix-options.js';
+export type { Groups } from '../core/groups.js';
+export * from '../render/public.js';
+export * from './figures.js';

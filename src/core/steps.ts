@@ -1,0 +1,51 @@
+/** What a long call is doing. `name` is that of the input or the group. */
+export interface Activity {
+  kind: 'read' | 'compute' | 'render';
+  name: string;
+}
+
+/** For a read, `completed` and `total` are bytes. `total` is unknown for a stream. */
+export type ProgressHandler = (completed: number, total: number | undefined, activity: Activity) => void;
+
+export interface ProgressOptions {
+  /** Receives the progress of long work. */
+  onProgress?: ProgressHandler | undefined;
+  /** Aborts the call, which then rejects with the signal's reason. */
+  signal?: AbortSignal | undefined;
+}
+
+export interface StepProgress {
+  completed: number;
+  total: number;
+  name: string;
+}
+
+/** A long computation that yields every few milliseconds, so that one implementation serves sync and async callers. */
+export type Steps<Result> = Generator<StepProgress, Result, void>;
+
+const EVENT_LOOP_INTERVAL_MS = 20;
+
+export function runSteps<Result>(steps: Steps<Result>): Result {
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
+}
+
+/** Reports progress, and returns to the event loop often enough for `signal` to be delivered. */
+export async function runStepsAsync<Result>(
+  steps: Steps<Result>,
+  { onProgress, signal }: ProgressOptions,
+): Promise<Result> {
+  let deadline = performance.now() + EVENT_LOOP_INTERVAL_MS;
+  for (;;) {
+    signal?.throwIfAborted();
+    const step = steps.next();
+    if (step.done) return step.value;
+    if (performance.now() < deadline) continue;
+    const { completed, total, name } = step.value;
+    onProgress?.(completed, total, { kind: 'compute', name });
+    await new Promise((resolve) => setTimeout(resolve));
+    deadline = performance.now() + EVENT_LOOP_INTERVAL_MS;
+  }
+}

@@ -1,0 +1,226 @@
+import { addErrorLocation, createInputError } from '../../core/diagnostics.js';
+import { quoteValue } from '../../core/format-value.js';
+import { checkTextLength, MAX_CLASSES } from '../../core/limits.js';
+import { msg } from '../../core/message.js';
+import { isMissingCell, isNumberCell } from '../../io/cell.js';
+import { decodeCounts, IGNORED, type PairCounts } from '../../labels/class-rules.js';
+import { createClassLimitError } from '../../labels/label.js';
+import { createLabelParser, getLabelKey, matchLabels, parseLabels, toLabelKey } from '../../labels/raw-label.js';
+import { assembleMatrix, getMatrixCells, selectLabels } from '../../metrics/matrix/assemble.js';
+import { confusionMatrixFromCounts } from '../../metrics/matrix/from-counts.js';
+import type { ConfusionMatrix } from '../../metrics/matrix/matrix.js';
+import { warnOfLookalikes } from '../label-validation.js';
+import { type ReadOptions, type ReadRequest, toList } from '../read-options.js';
+import { createLabelMapper } from '../resolve-classes.js';
+import { CountReader, resolveDivisors } from '../scan/count-reader.js';
+import { isConventionalName, normalizeHeader } from '../schema/column-names.js';
+import type { LabelledGrid } from './labelled-grid.js';
+import { detectRates, dropMargins, hasTotals, type NumericGrid, transposeGrid } from './matrix-margins.js';
+
+const AXIS_PREFIX = /^(true|actual|pred|predicted)[ _:]+(?=\S)/i;
+/** What `formatMatrix` writes in the corner of its tables. */
+const OWN_ROW_TITLE = 'true';
+const OUTCOME_NAMES = [
+  /^(tn|truenegatives?)$/,
+  /^(fp|falsepositives?)$/,
+  /^(fn|falsenegatives?)$/,
+  /^(tp|truepositives?)$/,
+];
+
+/** `cat` of `Predicted cat` or `true:cat`. */
+function removeAxisPrefix(label: string): string {
+  return label.replace(AXIS_PREFIX, '');
+}
+
+export function isWrittenByConfmat({ rowTitle, columnTitle }: LabelledGrid): boolean {
+  return rowTitle === OWN_ROW_TITLE && columnTitle === 'predicted';
+}
+
+/** A binary matrix from fields named `tn`, `fp`, `fn` and `tp`. */
+export function parseOutcomes(name: string, entries: readonly (readonly unknown[])[]): LabelledGrid | undefined {
+  const matches = OUTCOME_NAMES.map((pattern) => entries.filter(([key]) => pattern.test(normalizeHeader(String(key)))));
+  if (!matches.every(({ length }) => length === 1)) return undefined;
+  const [tn, fp, fn, tp] = matches.map(([[, count]]) => count);
+  return {
+    name,
+    cells: [
+      [tn, fp],
+      [fn, tp],
+    ],
+    rowTitle: 'actual',
+    locate: () => ({ file: name }),
+  };
+}
+
+function readValues({ cells, pointMayGroup, locate }: LabelledGrid): Float64Array[] {
+  const reader = new CountReader('a cell of the matrix', pointMayGroup);
+  const ambiguousCells: [values: Float64Array, column: number, ambiguity: number][] = [];
+  const rows = cells.map((row, rowIndex) => {
+    const values = new Float64Array(row.length);
+    for (let column = 0; column < row.length; column++) {
+      values[column] = isMissingCell(row[column]) ? Number.NaN : reader.read(row[column], () => locate(rowIndex));
+      if (reader.ambiguity > 0 && !Number.isNaN(values[column]))
+        ambiguousCells.push([values, column, reader.ambiguity]);
+    }
+    return values;
+  });
+  const divisors = resolveDivisors(reader.evidence, 'a cell of the matrix');
+  for (const [values, column, ambiguity] of ambiguousCells) values[column] /= divisors[ambiguity];
+  return rows;
+}
+
+/** Removes a prefix that all labels share, and the apostrophe that keeps a spreadsheet from running a label. */
+function cleanLabels(labels: readonly string[]): string[] {
+  const prefixedCount = labels.filter((label) => AXIS_PREFIX.test(label)).length;
+  const hasPrefix =
+    prefixedCount > 0 && prefixedCount >= labels.length - 1 && AXIS_PREFIX.test(labels[Math.min(1, labels.length - 1)]);
+  return labels.map((label) => (hasPrefix ? removeAxisPrefix(label) : label).replace(/^'(?=\s*[=+\-@])/, ''));
+}
+
+/** What the rows are, if a title or a prefix says so. */
+export function findRowAxis({
+  rowTitle,
+  columnTitle,
+  rowLabels,
+  columnLabels,
+}: LabelledGrid): 'true' | 'pred' | undefined {
+  const findRole = (title: string | undefined, labels: readonly string[] = []): 'true' | 'pred' | undefined => {
+    const names = [title, AXIS_PREFIX.exec(labels[0] ?? '')?.[1]].filter((name) => name !== undefined);
+    return (['pred', 'true'] as const).find((role) => names.some((name) => isConventionalName(name, role)));
+  };
+  const rowRole = findRole(rowTitle, rowLabels);
+  const columnRole = findRole(columnTitle, columnLabels);
+  if (rowRole === 'pred' || (columnRole === 'true' && rowRole === undefined && rowTitle)) return 'pred';
+  return rowRole ?? (columnRole === 'pred' ? 'true' : undefined);
+}
+
+/** Undefined if the grid is not a confusion matrix: neither square, nor labelled alike on both axes. */
+function labelValues(grid: LabelledGrid, options: ReadOptions): NumericGrid | undefined {
+  const { name, cells } = grid;
+  const width = cells[0]?.length ?? 0;
+  if (Math.max(width, cells.length) > MAX_CLASSES + 2)
+    throw addErrorLocation(createClassLimitError('the matrix'), { file: name });
+  const [rowLabels, columnLabels] = [grid.rowLabels, grid.columnLabels].map((labels) => labels && cleanLabels(labels));
+  const columnKeys = new Set(columnLabels?.map(getLabelKey));
+  const sharedCount = rowLabels?.filter((label) => columnKeys.has(getLabelKey(label))).length ?? 0;
+  if (
+    rowLabels &&
+    columnLabels &&
+    2 * sharedCount >= Math.min(width, cells.length) &&
+    new Set(rowLabels).size === cells.length
+  ) {
+    const labelled = { values: readValues(grid), rowLabels, columnLabels };
+    const lastLabel = toLabelKey(rowLabels[rowLabels.length - 1]);
+    const keepsAll = isWrittenByConfmat(grid) || Array.from(options.labels ?? [], toLabelKey).includes(lastLabel);
+    // A row of probabilities for each sample, under pandas' index, starts like a cross table.
+    const isIndexed = cells.length > width && rowLabels.every((label, i) => label === String(i));
+    if (isIndexed && labelled.values.some((row) => !row.every(Number.isInteger))) return undefined;
+    return keepsAll ? labelled : dropMargins(labelled, name, options);
+  }
+  const hasIndex = rowLabels?.every((label, i) => label === String(i) || label === String(i + 1));
+  if (width !== cells.length || (rowLabels && columnLabels && !hasIndex)) return undefined;
+  const names = columnLabels ?? rowLabels;
+  const labels = names ?? cells.map((_, i) => String(i));
+  const values = readValues(grid);
+  // A few samples under headings that were not recognised look like a small matrix.
+  const mayBeSamples =
+    width <= 3 &&
+    columnLabels &&
+    !columnLabels.every(isNumberCell) &&
+    values.every((row) => row.every((count) => count <= 3));
+  if (mayBeSamples || columnLabels?.some((label) => isConventionalName(label, 'pred'))) return undefined;
+  const labelled = { values, rowLabels: labels, columnLabels: labels };
+  if (options.labels) return labelled;
+  if (names) return dropMargins(labelled, name, options);
+  if (!hasTotals(labelled)) return labelled;
+  throw createInputError(
+    msg`the last row and column are the sums of the others; delete them, or if they are a class list all classes in {labels}`,
+    { file: name },
+  );
+}
+
+/** The matrix that a grid holds. Rows and columns are matched by label, since a cross table may lack some. */
+export function buildCountedMatrix(grid: LabelledGrid, options: ReadOptions): ConfusionMatrix | undefined {
+  const { name } = grid;
+  const labelled = labelValues(grid, options);
+  if (!labelled) return undefined;
+  const incompleteRow = labelled.values.findIndex((row) => row.some(Number.isNaN));
+  if (incompleteRow >= 0)
+    throw createInputError('the row lacks a count; complete it, with 0 if need be', grid.locate(incompleteRow));
+  const oriented = (options.rowAxis ?? findRowAxis(grid)) === 'pred' ? transposeGrid(labelled) : labelled;
+  const { values, rowLabels, columnLabels } = oriented;
+  const classes = parseLabels([...rowLabels, ...columnLabels]);
+  for (const axis of [classes.slice(0, rowLabels.length), classes.slice(rowLabels.length)]) {
+    const seen = new Set();
+    const invalid = axis.find((label) => label === '' || seen.size === seen.add(label).size);
+    if (invalid !== undefined)
+      throw createInputError(`${quoteValue(invalid)} cannot name a class here; give each its own name`, { file: name });
+  }
+  for (const label of classes) checkTextLength(String(label), name);
+  const forEach: PairCounts['forEach'] = (visit) => {
+    for (const [row, counts] of values.entries()) {
+      for (let column = 0; column < counts.length; column++)
+        if (counts[column] > 0) visit(row, rowLabels.length + column, counts[column]);
+    }
+  };
+  const fractional = values.some((row) => !row.every(Number.isInteger));
+  return assembleMatrix({ classes, fractional, rates: fractional ? detectRates(oriented) : undefined, forEach }, [
+    ...new Set(classes),
+  ]);
+}
+
+/** A matrix from an array of rows with typed labels, as JSON gives them. */
+export function buildTypedMatrix(grid: LabelledGrid, labels: unknown, options: ReadOptions): ConfusionMatrix {
+  const { labels: checked } = confusionMatrixFromCounts({
+    counts: grid.cells as number[][],
+    labels: labels as string[],
+  });
+  const matrix = buildCountedMatrix(
+    grid,
+    labels === undefined ? options : { ...options, labels: checked },
+  ) as ConfusionMatrix;
+  return assembleMatrix({ ...getMatrixCells(matrix), classes: checked }, checked);
+}
+
+/** Applies `ignore`, `labelMap`, `countInvalid` and `labels` to a matrix that was read as counts. */
+export function applyClassRules(
+  file: string,
+  matrix: ConfusionMatrix,
+  options: ReadOptions,
+  request: ReadRequest,
+): ConfusionMatrix {
+  let result = matrix;
+  if (options.ignore !== undefined || options.labelMap || options.countInvalid) {
+    const cells = getMatrixCells(matrix);
+    const ignoredKeys = new Set(toList(options.ignore).map(toLabelKey));
+    const spellings = cells.classes.map(String).map(createLabelMapper(options));
+    const isIgnored = spellings.map(
+      (spelling, code) => ignoredKeys.has(getLabelKey(spelling)) || ignoredKeys.has(toLabelKey(cells.classes[code])),
+    );
+    const validKeys = new Set(Array.from(options.labels ?? [], toLabelKey));
+    cells.forEach((row) => {
+      if (!isIgnored[row]) validKeys.add(getLabelKey(spellings[row]));
+    });
+    const isValid = spellings.map((spelling) => !options.countInvalid || validKeys.has(getLabelKey(spelling)));
+    const parseLabel = createLabelParser(spellings.filter((_, code) => isValid[code]));
+    const predictedClasses = spellings.map((spelling, code) => (isValid[code] ? parseLabel(spelling) : null));
+    const trueClasses = predictedClasses.map((label, code) => (isIgnored[code] || label === null ? IGNORED : label));
+    const decoded = decodeCounts(cells, trueClasses, predictedClasses, true);
+    const omitted = { ...matrix.omitted, ignored: matrix.omitted.ignored + (decoded.omitted?.ignored ?? 0) };
+    const order = [...new Set(predictedClasses)].filter((label) => label !== null && decoded.classes.includes(label));
+    result = assembleMatrix({ ...decoded, omitted, rates: matrix.rates }, order as string[]);
+  }
+  warnOfLookalikes(file, result.labels, options);
+  return request.isShard ? result : selectMatrixLabels(result, options, request);
+}
+
+/** The matrix over `labels`, if they are given. */
+export function selectMatrixLabels(
+  matrix: ConfusionMatrix,
+  options: ReadOptions,
+  request: ReadRequest,
+): ConfusionMatrix {
+  if (!options.labels) return matrix;
+  const cells = getMatrixCells(matrix);
+  return selectLabels(cells, (request.resolveNames ?? matchLabels)(Array.from(options.labels), cells.classes), options);
+}

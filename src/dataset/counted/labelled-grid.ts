@@ -1,0 +1,156 @@
+import { createInputError, type SourceLocation } from '../../core/diagnostics.js';
+import { isNumberCell } from '../../io/cell.js';
+import type { Grid } from '../../io/table.js';
+
+/** A block of numbers with the names around it. */
+export interface LabelledGrid {
+  name: string;
+  /** Text, numbers or empty cells. */
+  cells: readonly ArrayLike<unknown>[];
+  rowLabels?: readonly string[];
+  columnLabels?: readonly string[];
+  /** The names of the axes, such as "Actual". */
+  rowTitle?: string;
+  columnTitle?: string;
+  pointMayGroup?: boolean;
+  locate(row: number): SourceLocation;
+}
+
+interface Line {
+  cells: string[];
+  /** In the grid. */
+  index: number;
+}
+
+export const EMPTY_VALUE = /^(|nan|na|n\/a|null|none|-|–|—|\.)$/i;
+/** R's placeholders for rows and columns without names. */
+const R_INDEX = /^\[(,\d+|\d+,)\]$/;
+
+function hasNumericTail(cells: readonly string[]): boolean {
+  const tail = cells.slice(1);
+  return (
+    tail.some((cell) => isNumberCell(cell) || cell === 'nan') &&
+    tail.every((cell) => isNumberCell(cell) || EMPTY_VALUE.test(cell))
+  );
+}
+
+function isSequence(cells: readonly string[]): boolean {
+  return [0, 1].some((first) => cells.every((cell, i) => cell === String(first + i)));
+}
+
+/** The width of the first run of numeric rows that is tall enough for a matrix; else that of the longest. */
+function findBlockWidth(lines: readonly Line[]): number | undefined {
+  const runs: { width: number; height: number }[] = [];
+  for (const [i, { cells }] of lines.entries()) {
+    if (!hasNumericTail(cells)) continue;
+    const last = runs.at(-1);
+    if (last?.width === cells.length && hasNumericTail(lines[i - 1].cells)) last.height++;
+    else runs.push({ width: cells.length, height: 1 });
+  }
+  const tall = runs.find(({ width, height }) => height >= Math.max(2, (width - 1) / 2));
+  return (tall ?? runs.toSorted((a, b) => b.height * b.width - a.height * a.width)[0])?.width;
+}
+
+/** The rows of numbers. A short row inside them is an error, and text after them is a footer. */
+function findBody(grid: Grid, lines: readonly Line[], width: number, allowsGaps: boolean): Line[] {
+  const isFull = ({ cells }: Line): boolean => cells.length === width && hasNumericTail(cells);
+  const start = lines.findIndex(isFull);
+  const startsFooter = (line: Line, i: number): boolean =>
+    i > start && line.index > lines[i - 1].index + 1 && !isFull(line) && !isFull(lines[i + 1] ?? line);
+  const footerStart = lines.findIndex(startsFooter);
+  const candidates = lines.slice(start, footerStart < 0 ? undefined : footerStart);
+  const hasRowLabels = !isNumberCell(candidates[Math.min(1, candidates.length - 1)].cells[0]);
+  const isData = (line: Line): boolean =>
+    hasRowLabels
+      ? hasNumericTail(line.cells) && (isFull(line) || allowsGaps || lines[start - 1]?.cells.includes(line.cells[0]))
+      : isNumberCell(line.cells[0]);
+  return candidates.slice(0, Math.max(0, candidates.findLastIndex(isData)) + 1).map((line) => {
+    if (line.cells.length <= width) return line;
+    throw createInputError(`the row has ${line.cells.length} of ${width} cells; correct it`, grid.locate(line.index));
+  });
+}
+
+/** Whether the first row of numbers holds the column labels. */
+function isNumericHeader([first, ...rest]: readonly Line[], isSquare: boolean): boolean {
+  if (rest.length === 0) return false;
+  const [corner, ...labels] = first.cells;
+  if (corner === '' || (rest[0].cells.length === 1 && rest.length > 1)) return true;
+  if (isNumberCell(corner)) return isSquare && isSequence(first.cells) && rest.length === first.cells.length;
+  // Headings such as layers or years: ascending integers above fractions, or three or more consecutive ones.
+  const steps = labels.slice(1).map((label, i) => Number(label) - Number(labels[i]));
+  const hasFractions = rest.some(({ cells }) => cells.slice(1).some((cell) => /[.,]/.test(cell)));
+  const areOrdinals =
+    labels.every((label) => /^\d+$/.test(label)) &&
+    steps.length >= (hasFractions ? 1 : 2) &&
+    steps.every((step) => (hasFractions ? step > 0 : step === 1));
+  if (!isSquare && areOrdinals) return true;
+  const hasLabel = ({ cells }: Line): boolean => labels.includes(cells[0].replace(/^\D+[ _:]/, ''));
+  return rest.every(({ cells }) => isNumberCell(cells[0])) || rest.some(hasLabel);
+}
+
+/**
+ * Finds the block of numbers in a grid as NumPy, pandas, R and Markdown print it. Undefined if there is none.
+ * @param isSquare Whether the block is a confusion matrix, so that shape tells labels from values.
+ */
+export function parseLabelledGrid(grid: Grid, isSquare: boolean): LabelledGrid | undefined {
+  const filled = grid.rows.map((cells, index) => ({ cells, index })).filter(({ cells }) => cells.length > 0);
+  // A Markdown row starts with its delimiter, and a worksheet may have a margin.
+  const margin = Math.min(
+    ...filled
+      .filter(({ cells }) => hasNumericTail(cells))
+      .slice(-100)
+      .map(({ cells }) => cells.findIndex(Boolean)),
+  );
+  const lines = filled.map(({ cells, index }) => ({
+    cells: cells.slice(Math.min(margin, cells.findIndex(Boolean))),
+    index,
+  }));
+  const width = findBlockWidth(lines);
+  if (width === undefined) return undefined;
+  let body = findBody(grid, lines, width, !isSquare);
+  const above = lines.slice(0, lines.indexOf(body[0]));
+  const hasTextHeader = above
+    .slice(-2)
+    .some(({ cells }) => cells.length >= Math.max(2, width - 1) && cells.length <= width);
+  if (!hasTextHeader && isNumericHeader(body, isSquare)) {
+    const headerLength = body[1].cells.length === 1 ? 2 : 1;
+    above.push(...body.slice(0, headerLength));
+    body = body.slice(headerLength);
+  }
+  const isHeader = ({ cells }: Line): boolean => cells.length === width || cells.length === width - 1;
+  // pandas prints the name of the row axis on a line of its own.
+  const hasAxisLine =
+    above.length > 1 && above[above.length - 1].cells.length === 1 && isHeader(above[above.length - 2]);
+  const rowAxisName = hasAxisLine ? above.pop()?.cells[0] : undefined;
+  const header =
+    above.length > 0 && isHeader(above[above.length - 1]) && above[above.length - 1].cells.length > 1
+      ? above.pop()?.cells
+      : undefined;
+  const hasTextLabels = body.some(({ cells }) => !isNumberCell(cells[0]) && cells[0] !== '');
+  const hasCorner =
+    header?.length === width &&
+    (header[0] === '' ||
+      hasAxisLine ||
+      (isSquare && body.length !== width) ||
+      (isSquare && body.some(({ cells }) => header.includes(cells[0], 1)) && !isNumberCell(header[0])));
+  const hasRowLabels = hasTextLabels || hasCorner || header?.length === width - 1;
+  const corner = hasRowLabels && header?.length === width ? header[0] : undefined;
+  const [rowTitle, cornerColumnTitle] = corner?.split(/\s*[\\/]\s*/) ?? [];
+  const columnCount = width - Number(hasRowLabels);
+  const omitPlaceholders = (labels: string[] | undefined): string[] | undefined =>
+    labels?.every((label) => R_INDEX.test(label)) ? undefined : labels;
+  return {
+    name: grid.name,
+    cells: body.map(({ cells }) =>
+      Array.from({ length: columnCount }, (_, k) => cells[k + Number(hasRowLabels)]).map((cell) =>
+        cell === undefined || EMPTY_VALUE.test(cell) ? null : cell,
+      ),
+    ),
+    rowLabels: omitPlaceholders(hasRowLabels ? body.map(({ cells }) => cells[0]) : undefined),
+    columnLabels: omitPlaceholders(header?.slice(-columnCount)),
+    rowTitle: rowAxisName ?? rowTitle,
+    columnTitle: hasAxisLine ? corner : (cornerColumnTitle ?? above.at(-1)?.cells.filter(Boolean).join(' ')),
+    pointMayGroup: grid.pointMayGroup,
+    locate: (row) => grid.locate(body[row].index),
+  };
+}

@@ -1,0 +1,51 @@
+import type { Label } from '../labels/label.js';
+import type { ScoredSamples } from './curves/binary-problem.js';
+import { matchClasses } from './matrix/match-classes.js';
+import { getMultilabelScores } from './multilabel/scores.js';
+import type { AnyRun, MultilabelRun, SampleKeys } from './run.js';
+import type { RunSet } from './run-set.js';
+
+/** A label, a set of labels, or null for an invalid prediction. */
+export type SampleValue = Label | readonly Label[] | null;
+
+/** The samples of any run that has predictions. */
+export interface SampleView extends SampleKeys {
+  yTrue: ArrayLike<SampleValue>;
+  yPred: ArrayLike<SampleValue>;
+}
+
+export function isMultilabelRun(run: AnyRun): run is MultilabelRun {
+  return 'yTrue' in run;
+}
+
+/** The classes of a run, in display order. */
+export function getRunLabels(run: AnyRun): readonly Label[] {
+  if (isMultilabelRun(run)) return run.labels;
+  if (run.matrix) return run.matrix.labels;
+  const { yTrue, yScore } = run.scores;
+  return yScore instanceof Map ? [...yScore.keys()] : [...new Set(Array.from(yTrue as ArrayLike<Label>))];
+}
+
+/** The classes of all runs. */
+export function getRunSetLabels({ entries }: Pick<RunSet, 'entries'>): readonly Label[] {
+  return matchClasses(entries.map(({ run }) => ({ labels: getRunLabels(run) }))).labels;
+}
+
+export function getRunScores(run: AnyRun): ScoredSamples | undefined {
+  return isMultilabelRun(run) ? getMultilabelScores(run) : run.scores;
+}
+
+/** Undefined for a counted matrix, for scores alone, and where samples were not requested. */
+export function getSampleView(run: AnyRun): SampleView | undefined {
+  const samples = isMultilabelRun(run) ? run : run.samples;
+  return samples?.yPred ? (samples as SampleView) : undefined;
+}
+
+/** For sets of labels, whether they are equal. */
+export function isCorrectSample({ yTrue, yPred }: SampleView, sample: number): boolean {
+  const actual = yTrue[sample];
+  const predicted = yPred[sample];
+  if (actual === predicted) return true;
+  if (!Array.isArray(actual) || !Array.isArray(predicted)) return false;
+  return actual.length === predicted.length && actual.every((label) => predicted.includes(label));
+}
