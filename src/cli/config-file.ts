@@ -10,9 +10,12 @@ function readJson(path: string): unknown {
     return JSON.parse(new TextDecoder().decode(readFileSync(path)));
   } catch (cause) {
     if (cause instanceof SyntaxError)
-      throw createInputError(`it is not valid JSON (${cause.message}); correct it, and save it as UTF-8`, {
-        file: path,
-      });
+      throw createInputError(
+        `the configuration is not valid JSON (${cause.message}); correct it, and save it as UTF-8`,
+        {
+          file: path,
+        },
+      );
     throw createFileError('read', path, cause);
   }
 }

@@ -24,7 +24,7 @@ export function getFormatByExtension(path: string): Format | TextFormat | undefi
   return FORMATS_BY_EXTENSION.get(extname(path).toLowerCase());
 }
 
-/** The format that an output's extension or `--format` asks for. The first of the choices is the default. */
+/** The format that an output's extension or `--format` selects. The first of the choices is the default. */
 export function resolveOutputFormat<Choice extends string>(
   path: string,
   stated: string | undefined,
@@ -48,7 +48,9 @@ export function resolveOutputFormat<Choice extends string>(
   }
   const format = requested ?? (implied as Choice | undefined) ?? choices[0];
   if (isStandardOutput(path) && process.stdout.isTTY && format !== 'svg' && FORMATS.includes(format as Format)) {
-    throw createOptionError(`a ${format.toUpperCase()} is not for a terminal; name a file after -o, or pipe it`);
+    throw createOptionError(
+      `${format.toUpperCase()} is binary, and standard output is a terminal; name a file after -o, or pipe the output`,
+    );
   }
   return format;
 }

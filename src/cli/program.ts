@@ -2,32 +2,32 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { loadCommands } from './load-commands.js';
 import { EXIT_CODES, reportError, writeStderr } from './messages.js';
-import { registerCommand } from './register-command.js';
+import { formatExamples, getHelpWidth, registerCommand } from './register-command.js';
 
 // Skia would otherwise enumerate the system fonts on load. None is ever used.
 process.env.DISABLE_SYSTEM_FONTS_LOAD = '1';
 // Each write reports its own error.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
+const EXAMPLES = [
+  'confmat plot predictions.csv -o matrix.png',
+  'confmat report predictions.csv --min accuracy=0.9',
+  'confmat roc scores.csv -o roc.svg',
+  'confmat compare base.csv new.csv --max-drop recall=0.02',
+];
+const EXIT_CODE_HELP = 'Exit codes:\n  0  success\n  1  a gate or --check failed\n  2  invalid usage or input';
+
 async function parseAndRun(): Promise<void> {
   const program = new Command('confmat')
     .description("Confusion matrices, metrics and curves from a classifier's predictions.")
     .version(version)
     .exitOverride()
+    .configureHelp({ minWidthToWrap: 20 })
     .configureOutput({
+      getOutHelpWidth: getHelpWidth,
       outputError: (message) => writeStderr(`${message.trim().replace(/\n/g, ' ')}; --help lists the usage`),
     })
-    .addHelpText(
-      'after',
-      `
-Examples:
-  confmat plot predictions.csv -o matrix.png
-  confmat report predictions.csv --min accuracy=0.9
-  confmat roc scores.csv -o roc.svg
-  confmat compare base.csv new.csv --max-drop recall=0.02
-
-Exit codes: 0 success, 1 a gate or --check failed, 2 invalid usage or input.`,
-    );
+    .addHelpText('after', () => `${formatExamples(EXAMPLES)}\n\n${EXIT_CODE_HELP}`);
   for (const definition of await loadCommands(process.argv[2])) registerCommand(program, definition);
   await program.parseAsync();
 }
