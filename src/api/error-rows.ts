@@ -1,101 +1,164 @@
-import { extname } from 'node:path';
-import { writeOutputStream } from '../cli/output.js';
-import { createOptionError } from '../core/diagnostics.js';
+import { createInputError, createOptionError } from '../core/diagnostics.js';
+import { quoteValue } from '../core/format-value.js';
 import { msg } from '../core/message.js';
-import { pairRuns } from '../metrics/comparison/pair-runs.js';
-import type { Run, Samples } from '../metrics/run.js';
-import { checkHasRows, readSampleRows, stringifyCell } from '../report/sample-rows.js';
-import { writeCsvRows } from '../report/writers/csv.js';
+import { defineChoiceOption } from '../core/option-rules.js';
+import { validateOptions } from '../core/options.js';
+import { findChangedRows, listWrongRows } from '../metrics/comparison/changed-rows.js';
+import {
+  type ComparisonResult,
+  type EvaluationResult,
+  getResultContext,
+  type ResultContext,
+} from '../metrics/results.js';
+import type { AnyRun, RowReader } from '../metrics/run.js';
+import { getSampleView, type SampleView } from '../metrics/run-access.js';
+import { listModelEntries } from '../metrics/run-set.js';
+import { ROW_NUMBER_COLUMN } from './output-signatures.js';
 
-type Row = Record<string, unknown>;
+/** A source row with all its columns, after `confmat_row`, its number among the data rows from 1. */
+export type ErrorRow = Record<string, unknown>;
 
+export interface ErrorRowOptions {
+  /** Default `'csv'`. */
+  format?: 'csv' | 'jsonl' | undefined;
+}
+
+const ERROR_ROW_OPTIONS = { format: defineChoiceOption('of the text', ['csv', 'jsonl']) };
 const ROWS_PER_CHUNK = 1000;
 
-function isCorrect({ yTrue, yPred }: Samples, sample: number): boolean {
-  return yTrue[sample] === yPred[sample];
-}
-
-/** Puts `fields` first, renamed where the row has columns of their names. */
-function prependFields(row: Row, fields: Row): Row {
-  const renamed = Object.entries(fields).map(([name, value]) => [
-    Object.hasOwn(row, name) ? `confmat_${name}` : name,
-    value,
-  ]);
-  return { ...Object.fromEntries(renamed), ...row };
-}
-
-/** The misclassified rows of each run. Those of several runs start with the run's name. */
-export async function* readMisclassifiedRows(runs: ReadonlyMap<string, Run>): AsyncGenerator<Row> {
-  for (const [group, run] of runs) {
-    checkHasRows(run, 'errors');
-    const wrong = Array.from(run.samples.yTrue, (_, sample) => sample).filter(
-      (sample) => !isCorrect(run.samples, sample),
-    );
-    for await (const row of readSampleRows(run, wrong)) yield runs.size > 1 ? prependFields(row, { group }) : row;
-  }
-}
-
-/** The samples of the new run whose correctness changed, ascending, each with its sample in the base run. Undefined for unpaired runs. */
-export function findChangedSamples(base: Run, next: Run): Map<number, number> | undefined {
-  const { nextRows } = pairRuns({ run: base, total: 0 }, { run: next, total: 0 });
-  const pairs = nextRows
-    ?.entries()
-    .filter(
-      ([before, after]) => isCorrect(base.samples as Samples, before) !== isCorrect(next.samples as Samples, after),
-    );
-  return (
-    pairs &&
-    new Map(
-      pairs
-        .map(([before, after]) => [after, before] as const)
-        .toArray()
-        .sort(([a], [b]) => a - b),
-    )
+function getRowSource(run: AnyRun, { options }: ResultContext): { samples: SampleView; readRows: RowReader } {
+  const samples = getSampleView(run);
+  if (samples && run.readRows) return { samples, readRows: run.readRows };
+  if (options.keepRows === false) throw createOptionError(msg`the result has no rows; omit {keepRows:false}`);
+  throw createOptionError(
+    'matrix' in run && run.matrix
+      ? msg`{errors} needs a row for each sample, and the input is a counted matrix; give the predictions`
+      : msg`{errors} needs predicted labels, and the input has only scores; set {threshold}`,
   );
 }
 
-export function describeChange(next: Run, sample: number): 'fixed' | 'broken' {
-  return isCorrect(next.samples as Samples, sample) ? 'fixed' : 'broken';
+/** Puts the row number and `fields` first. A field whose name is a column of the row gets a prefix. */
+function createErrorRow(row: ErrorRow, rowIndex: number, fields: ErrorRow): ErrorRow {
+  const entries = Object.entries(fields).map(([name, value]) => [
+    Object.hasOwn(row, name) ? `confmat_${name}` : name,
+    value,
+  ]);
+  return { [ROW_NUMBER_COLUMN]: rowIndex + 1, ...Object.fromEntries(entries), ...row };
 }
 
-/** The rows of the new run that are newly broken or newly fixed. */
-export async function* readChangedRows(base: Run, next: Run): AsyncGenerator<Row> {
-  checkHasRows(base, 'errors');
-  checkHasRows(next, 'errors');
-  const changed = findChangedSamples(base, next);
-  if (!changed)
-    throw createOptionError(msg`{errors} needs runs of the same samples; name the column that pairs them in {id}`);
-  const pairs = changed.entries();
-  for await (const row of readSampleRows(next, [...changed.keys()])) {
-    const [after, before] = pairs.next().value as [number, number];
-    yield prependFields(row, { change: describeChange(next, after), base_prediction: base.samples.yPred[before] });
+async function* readMisclassifiedRows(context: ResultContext): AsyncGenerator<ErrorRow> {
+  const models = listModelEntries(context.runs);
+  for (const { model, run } of models) {
+    const { samples, readRows } = getRowSource(run, context);
+    const rowIndices = listWrongRows(samples);
+    let index = 0;
+    for await (const row of readRows(rowIndices)) {
+      yield createErrorRow(row, rowIndices[index++], models.length > 1 ? { group: model } : {});
+    }
   }
 }
 
-async function* formatRows(rows: AsyncIterable<Row>, isCsv: boolean): AsyncGenerator<string> {
-  let columns: string[] | undefined;
-  let pending: Row[] = [];
-  const flush = (): string => {
-    const chunk = pending;
-    pending = [];
-    if (!isCsv) return chunk.map((row) => `${stringifyCell(row)}\n`).join('');
-    const names = [...new Set(chunk.flatMap(Object.keys))];
-    const header = columns ? [] : [names];
-    columns ??= names;
-    if (!names.every((name) => columns?.includes(name)))
-      throw createOptionError(msg`the rows have different columns; end the name of {errors} in .jsonl`);
-    return writeCsvRows([
-      ...header,
-      ...chunk.map((row) => (columns as string[]).map((name) => stringifyCell(row[name]))),
-    ]);
-  };
-  for await (const row of rows) if (pending.push(row) === ROWS_PER_CHUNK) yield flush();
-  if (pending.length > 0) yield flush();
+async function* readChangedRows(context: ResultContext): AsyncGenerator<ErrorRow> {
+  const [baseRun, nextRun] = listModelEntries(context.runs).map(({ run }) => run);
+  const base = getRowSource(baseRun, context);
+  const next = getRowSource(nextRun, context);
+  const changedRows = findChangedRows(baseRun, nextRun, context.options);
+  if (!changedRows) {
+    throw createOptionError(
+      msg`{errors} needs paired runs; name the column that identifies a sample in {id}, or set {paired} if the rows correspond`,
+    );
+  }
+  let index = 0;
+  for await (const row of next.readRows(changedRows.map(({ rowIndex }) => rowIndex))) {
+    const { change, rowIndex, baseSample } = changedRows[index++];
+    const fields = baseSample === undefined ? { change } : { change, base_prediction: base.samples.yPred[baseSample] };
+    yield createErrorRow(row, rowIndex, fields);
+  }
 }
 
-export async function writeErrorRows(path: string, rows: AsyncIterable<Row>): Promise<void> {
-  const extension = extname(path).toLowerCase();
-  if (!['.csv', '.jsonl', '.ndjson'].includes(extension))
-    throw createOptionError(msg`{errors} writes CSV or JSON Lines; end its name in .csv or .jsonl`);
-  await writeOutputStream(path, formatRows(rows, extension === '.csv'));
+/**
+ * Reads the rows that `--errors` writes: the misclassified ones, or for a comparison the broken and fixed ones.
+ * @param result What `evaluateRuns` or `compareRuns` gave. Its input files are read again.
+ * @returns Each row with all its columns. A comparison adds `change` and `base_prediction`, and several models `group`.
+ * @throws ConfmatError for a counted matrix, for runs that are not paired, and with `keepRows: false`.
+ * @example
+ * for await (const row of readErrorRows(await evaluateRuns('predictions.csv'))) console.log(row.confmat_row);
+ */
+export function readErrorRows(result: EvaluationResult | ComparisonResult): AsyncGenerator<ErrorRow> {
+  const context = getResultContext(result);
+  if (!context)
+    throw createInputError(`${quoteValue(result)} has no rows; pass the result of evaluateRuns or compareRuns`);
+  return context.kind === 'comparison' ? readChangedRows(context) : readMisclassifiedRows(context);
+}
+
+/** 64-bit integers keep all their digits. */
+function stringifyJson(value: unknown): string {
+  return JSON.stringify(value, (_, field) => {
+    if (typeof field === 'bigint') return JSON.rawJSON(String(field));
+    if (field instanceof Set) return [...field];
+    return ArrayBuffer.isView(field) ? Array.from(field as Uint8Array) : field;
+  });
+}
+
+/** A JavaScript object lists integer keys first, so the row number is written apart from the other columns. */
+function formatJsonLine({ [ROW_NUMBER_COLUMN]: rowNumber, ...row }: ErrorRow): string {
+  return `{"${ROW_NUMBER_COLUMN}":${stringifyJson(rowNumber)},${stringifyJson(row).slice(1)}\n`;
+}
+
+function formatCsvCell(value: unknown): string {
+  if (value instanceof Date) return value.toJSON();
+  return typeof value === 'object' && value !== null ? stringifyJson(value) : String(value ?? '');
+}
+
+async function* groupIntoChunks(rows: AsyncIterable<ErrorRow>): AsyncGenerator<ErrorRow[]> {
+  let chunk: ErrorRow[] = [];
+  for await (const row of rows) {
+    if (chunk.push(row) < ROWS_PER_CHUNK) continue;
+    yield chunk;
+    chunk = [];
+  }
+  yield chunk;
+}
+
+async function* formatCsvChunks(chunks: AsyncIterable<ErrorRow[]>): AsyncGenerator<string> {
+  const { writeCsvRows } = await import('../report/writers/csv.js');
+  let header: Set<string> | undefined;
+  for await (const chunk of chunks) {
+    const names = new Set([ROW_NUMBER_COLUMN, ...chunk.flatMap(Object.keys)]);
+    if (!header) yield writeCsvRows([[...names]]);
+    header ??= names;
+    if (!names.isSubsetOf(header))
+      throw createOptionError(msg`the error rows have different columns; write {errors} as .jsonl`);
+    const columns = [...header];
+    if (chunk.length > 0) yield writeCsvRows(chunk.map((row) => columns.map((name) => formatCsvCell(row[name]))));
+  }
+}
+
+/**
+ * Streams the text that `--errors` writes.
+ * @param result What `evaluateRuns` or `compareRuns` gave.
+ * @param options `format` is `'csv'` or `'jsonl'`.
+ * @returns Chunks of text, which `writeFile` and `Readable.from` accept.
+ * @throws ConfmatError as `readErrorRows` does.
+ * @example
+ * await writeFile('errors.csv', renderErrorRows(await evaluateRuns('predictions.csv')));
+ */
+export async function* renderErrorRows(
+  result: EvaluationResult | ComparisonResult,
+  options: ErrorRowOptions = {},
+): AsyncGenerator<string> {
+  validateOptions(options, ERROR_ROW_OPTIONS);
+  const chunks = groupIntoChunks(readErrorRows(result));
+  if (options.format !== 'jsonl') return yield* formatCsvChunks(chunks);
+  for await (const chunk of chunks) yield chunk.map(formatJsonLine).join('');
+}
+
+export function findChangedSamples(base: AnyRun, next: AnyRun): Map<number, number> | undefined {
+  const rows = findChangedRows(base, next, {});
+  return rows && new Map(rows.map(({ baseSample, nextSample }) => [nextSample as number, baseSample as number]));
+}
+
+export function describeChange(next: AnyRun, sample: number): string {
+  const { yTrue, yPred } = getSampleView(next) as SampleView;
+  return yTrue[sample] === yPred[sample] ? 'fixed' : 'broken';
 }

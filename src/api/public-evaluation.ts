@@ -1,5 +1,6 @@
 export type { Activity, ProgressHandler } from '../core/steps.js';
 export type { ComparisonResult, EvaluationResult } from '../metrics/results.js';
 export type { SourceDescription } from '../metrics/run-set.js';
+export { type ErrorRow, type ErrorRowOptions, readErrorRows, renderErrorRows } from './error-rows.js';
 export { compareRuns, evaluateRuns } from './evaluate-runs.js';
 export type { CompareRunsOptions, EvaluateRunsOptions } from './evaluation-options.js';

@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { extname } from 'node:path';
 import { DISPLAY_OPTIONS } from '../api/evaluation-options.js';
 import { createOptionError } from '../core/diagnostics.js';
 import { msg } from '../core/message.js';
@@ -8,9 +8,9 @@ import { FORMATS, type Format } from '../render/formats.js';
 import { TEXT_FORMATS, type TextFormat } from '../report/text-options.js';
 import { CHECK_OPTION } from './figure-output.js';
 import { type InputFlags, listInputPaths } from './inputs.js';
-import { checkOutputsAreNotInputs, isStandardOutput } from './output.js';
+import { isStandardOutput } from './output.js';
 import { getFormatByExtension, resolveOutputFormat } from './output-format.js';
-import { checkErrorsFileIsNotData, checkOutputsAreNotData } from './protect-outputs.js';
+import { checkOutputs, FORCE_OPTION } from './protect-outputs.js';
 
 /** What `report` and `compare` share. */
 export interface EvaluationFlags extends InputFlags {
@@ -20,6 +20,7 @@ export interface EvaluationFlags extends InputFlags {
   show?: string[];
   fonts?: string[];
   check?: boolean;
+  force?: boolean;
 }
 
 export interface Output {
@@ -43,6 +44,7 @@ export function defineOutputOptions(errorsHelp: string): OptionSchema {
     errors: defineStringOption(`write ${errorsHelp} to this .csv or .jsonl`, 'file'),
     ...DISPLAY_OPTIONS,
     check: CHECK_OPTION,
+    force: FORCE_OPTION,
   };
 }
 
@@ -50,7 +52,13 @@ export function isFigureFormat(format: string | undefined): format is Format {
   return FORMATS.includes(format as Format);
 }
 
-/** Each output with its format. The table goes to standard output unless a text file or a figure takes its place. */
+export function getErrorRowFormat(path: string): 'csv' | 'jsonl' {
+  const extension = extname(path).toLowerCase();
+  if (['.csv', '.jsonl', '.ndjson'].includes(extension)) return extension === '.csv' ? 'csv' : 'jsonl';
+  throw createOptionError(msg`{errors} writes CSV or JSON Lines; end its name in .csv or .jsonl`);
+}
+
+/** Each output with its format. The table goes to standard output unless a text file or a figure replaces it. */
 export async function resolveOutputs(files: readonly string[], flags: EvaluationFlags): Promise<Output[]> {
   const { output: paths = [], format, errors } = flags;
   if (format !== undefined) checkChoice('format', format, formats);
@@ -59,14 +67,12 @@ export async function resolveOutputs(files: readonly string[], flags: Evaluation
     const followsExtension = implied && (isFigureFormat(implied) !== isFigureFormat(format) || paths.length > 1);
     return { path, format: resolveOutputFormat(path, followsExtension ? undefined : format, formats) };
   });
-  const written = errors === undefined ? paths : [...paths, errors];
-  if (errors !== undefined && paths.some((path) => resolve(path) === resolve(errors)))
-    throw createOptionError(msg`{errors} is also an output; give it another name`);
-  if (flags.show && !outputs.some(({ format: name }) => name === 'html'))
-    throw createOptionError(msg`{show} is for the HTML report; add -o report.html`);
-  checkOutputsAreNotInputs(written, [...listInputPaths(files, flags), ...(flags.fonts ?? [])]);
-  await checkOutputsAreNotData(paths, flags);
-  if (errors !== undefined) await checkErrorsFileIsNotData(errors, flags);
+  if (flags.show && !outputs.some((output) => output.format === 'html'))
+    throw createOptionError(msg`{show} applies to the HTML report; add -o report.html`);
+  if (flags.check && !outputs.some((output) => isFigureFormat(output.format)))
+    throw createOptionError(msg`{check} compares a figure; name it after -o`);
+  if (errors !== undefined) getErrorRowFormat(errors);
+  await checkOutputs([paths, errors ?? []].flat(), [...listInputPaths(files, flags), ...(flags.fonts ?? [])], flags);
   if (outputs.some(({ path, format: name }) => isStandardOutput(path) || !isFigureFormat(name))) return outputs;
   return [
     ...outputs,

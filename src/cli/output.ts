@@ -12,7 +12,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { ConfmatError, createOptionError } from '../core/diagnostics.js';
 import { createFileError } from '../core/file-error.js';
 
@@ -22,13 +22,20 @@ export function isStandardOutput(path: string): boolean {
   return path === '-' || path === '/dev/stdout';
 }
 
-function getFileStats(path: string): Stats | undefined {
+/** @param file A path or a descriptor. */
+export function getFileStats(file: string | number): Stats | undefined {
   try {
-    return path === '-' ? fstatSync(0) : statSync(path);
+    return typeof file === 'number' ? fstatSync(file) : statSync(file, { throwIfNoEntry: false });
   } catch {
-    // Reading or writing it will say what is wrong.
+    // The read or write that follows reports the cause.
     return undefined;
   }
+}
+
+/** An absolute path without symbolic links. Its last segments need not exist. */
+export function resolveRealPath(path: string): string {
+  if (getFileStats(path)?.isFile() || getFileStats(path)?.isDirectory()) return realpathSync.native(path);
+  return dirname(path) === path ? resolve(path) : join(resolveRealPath(dirname(path)), basename(path));
 }
 
 /** Refuses an output that is one of the inputs, under any of its names. */
@@ -48,7 +55,7 @@ interface Replacement {
   discard(): void;
 }
 
-// write-file-atomic is not used: it takes a short write, as on a disk that fills up, for a whole one.
+// write-file-atomic is not used: it treats a short write, as on a full disk, as complete.
 function prepareReplacement(path: string, existing: Stats | undefined): Replacement {
   const target = existing ? realpathSync(path) : path;
   if (existing) accessSync(target, constants.W_OK);
@@ -115,14 +122,14 @@ async function runUninterrupted(work: () => void): Promise<void> {
 }
 
 async function writeStandardOutput(data: Buffer | string): Promise<void> {
-  // Node's stream also takes a short write to a file for a whole one.
+  // Node's stream also treats a short write to a file as complete.
   if (fstatSync(1).isFile()) return writeFileSync(1, data);
   const error = await new Promise<NodeJS.ErrnoException | null | undefined>((done) => process.stdout.write(data, done));
   // A reader that closes the pipe early, such as `head`, is not an error.
   if (error && error.code !== 'EPIPE') throw error;
 }
 
-/** Like `writeOutput`, for more text than memory should hold. */
+/** Like `writeOutput`, for text that is too large to buffer. */
 export async function writeOutputStream(path: string, chunks: AsyncIterable<string>): Promise<void> {
   try {
     const existing = getFileStats(path);
@@ -133,7 +140,7 @@ export async function writeOutputStream(path: string, chunks: AsyncIterable<stri
   }
 }
 
-/** A file is replaced whole or not at all. */
+/** A file is replaced atomically. */
 export async function writeOutput(path: string, data: Buffer | string): Promise<void> {
   try {
     if (isStandardOutput(path)) return await writeStandardOutput(data);

@@ -11,6 +11,8 @@ export interface Subjects {
   ids: readonly string[];
   /** For each sample, an index into `ids`. */
   indices: Uint32Array;
+  /** Where a subject is a source row, as an image is: the index of each one's row, ascending. Default: 0, 1, 2, … */
+  rowIndices?: ArrayLike<number>;
 }
 
 /** What identifies each kept sample of a run. All arrays of a run, its scores too, are in the same order. */

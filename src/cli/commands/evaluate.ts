@@ -12,12 +12,18 @@ import { type OptionSchema, pickOptions } from '../../core/options.js';
 import { COMPARE_OPTIONS } from '../../metrics/comparison/compare.js';
 import { REPORT_OPTIONS } from '../../metrics/report/report-types.js';
 import type { CommandDefinition } from '../command.js';
-import { defineOutputOptions, type EvaluationFlags, isFigureFormat, resolveOutputs } from '../evaluation-flags.js';
+import {
+  defineOutputOptions,
+  type EvaluationFlags,
+  getErrorRowFormat,
+  isFigureFormat,
+  resolveOutputs,
+} from '../evaluation-flags.js';
 import { saveFigure } from '../figure-output.js';
 import { FILES_HELP, INPUT_FLAGS, toInputs } from '../inputs.js';
 import { defineBlocksOption } from '../label-files.js';
 import { clearProgress, getTerminalStyle, reportFailures, TERMINAL_HANDLERS } from '../messages.js';
-import { isStandardOutput, writeOutput } from '../output.js';
+import { isStandardOutput, writeOutput, writeOutputStream } from '../output.js';
 
 /** Every output is rendered before any is written, so that an error leaves no partial set of files. */
 async function runEvaluation(
@@ -42,7 +48,10 @@ async function runEvaluation(
       await renderReport(result, { format, figurePaths, ...(isStandardOutput(path) && getTerminalStyle()) }),
     );
   }
-  if (flags.errors !== undefined) await (await import('../error-file.js')).writeErrorFile(flags.errors, result);
+  if (flags.errors !== undefined) {
+    const { renderErrorRows } = await import('../../api/error-rows.js');
+    await writeOutputStream(flags.errors, renderErrorRows(result, { format: getErrorRowFormat(flags.errors) }));
+  }
   clearProgress();
   for (const [i, { path, format }] of outputs.entries()) {
     await (isFigureFormat(format) ? saveFigure(path, contents[i], flags) : writeOutput(path, contents[i]));

@@ -1,0 +1,80 @@
+import { createIndexMap } from '../../labels/label.js';
+import type { AnyRun, Run, Subjects } from '../run.js';
+import { getSampleView, isCorrectSample, type SampleView } from '../run-access.js';
+import { pairRuns } from './pair-runs.js';
+
+/** A source row of the new run whose correctness differs from that in the base run. */
+export interface ChangedRow {
+  change: 'broken' | 'fixed';
+  /** Among the data rows of the new run's source. */
+  rowIndex: number;
+  /** Absent where a row is an image or a sentence, which has any number of samples. */
+  baseSample?: number;
+  nextSample?: number;
+}
+
+export interface PairingOptions {
+  paired?: boolean | undefined;
+  unpaired?: boolean | undefined;
+}
+
+/** A sample of weight 0 is in no count, and so is no error. */
+function getErrorWeight(samples: SampleView, sample: number): number {
+  return isCorrectSample(samples, sample) ? 0 : (samples.sampleWeight?.[sample] ?? 1);
+}
+
+export function getRowIndex({ rowIndices }: SampleView, sample: number): number {
+  return rowIndices?.[sample] ?? sample;
+}
+
+/** The source rows that have a wrong sample, ascending. */
+export function listWrongRows(samples: SampleView): number[] {
+  const rows: number[] = [];
+  for (let sample = 0, { length } = samples.yTrue; sample < length; sample++) {
+    const row = getRowIndex(samples, sample);
+    if (row !== rows.at(-1) && getErrorWeight(samples, sample) > 0) rows.push(row);
+  }
+  return rows;
+}
+
+function sumSubjectErrors(samples: SampleView, { ids, indices }: Subjects): Float64Array {
+  const errors = new Float64Array(ids.length);
+  for (const [sample, subject] of indices.entries()) errors[subject] += getErrorWeight(samples, sample);
+  return errors;
+}
+
+/** An image or a sentence is broken if it has more errors than in the base run, and fixed if it has fewer. */
+function findChangedSubjects(base: SampleView, next: SampleView): ChangedRow[] | undefined {
+  if (!base.subjects || !next.subjects) return undefined;
+  const baseErrors = sumSubjectErrors(base, base.subjects);
+  const nextErrors = sumSubjectErrors(next, next.subjects);
+  const baseIndices = createIndexMap(base.subjects.ids);
+  const { ids, rowIndices } = next.subjects;
+  return ids.flatMap((id, subject) => {
+    const increase = nextErrors[subject] - baseErrors[baseIndices.get(id) ?? -1];
+    if (!increase) return [];
+    return { change: increase > 0 ? 'broken' : 'fixed', rowIndex: rowIndices?.[subject] ?? subject };
+  });
+}
+
+/** The rows that broke or were fixed, in the order of the new run. Undefined if the runs are not paired. */
+export function findChangedRows(baseRun: AnyRun, nextRun: AnyRun, options: PairingOptions): ChangedRow[] | undefined {
+  const base = getSampleView(baseRun);
+  const next = getSampleView(nextRun);
+  if (!base || !next || options.unpaired) return undefined;
+  if ('unit' in nextRun && nextRun.unit) return findChangedSubjects(base, next);
+  const { nextRows } = pairRuns({ run: baseRun as Run, total: 0 }, { run: nextRun as Run, total: 0 });
+  if (!nextRows) return undefined;
+  const rows: ChangedRow[] = [];
+  for (const [baseSample, nextSample] of nextRows.entries()) {
+    const increase = getErrorWeight(next, nextSample) - getErrorWeight(base, baseSample);
+    if (increase === 0) continue;
+    rows.push({
+      change: increase > 0 ? 'broken' : 'fixed',
+      rowIndex: getRowIndex(next, nextSample),
+      baseSample,
+      nextSample,
+    });
+  }
+  return rows.sort((a, b) => a.rowIndex - b.rowIndex);
+}
