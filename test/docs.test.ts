@@ -19,13 +19,21 @@ const PAGES = [
   ...readdirSync(resolveProjectPath('docs')).map((name) => `docs/${name}`),
 ];
 const readPage = (page) => readFileSync(resolveProjectPath(page), 'utf8');
+/** Each block of a language, with the `text` block that directly follows it, which is its expected output. */
 const listCodeBlocks = (language) =>
-  PAGES.flatMap((page) =>
-    [...readPage(page).matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, 'gms'))].map(([, code]) => ({
-      page,
-      code,
-    })),
-  );
+  PAGES.flatMap((page) => {
+    const body = '((?:(?!```).*\n)*)```';
+    const pattern = new RegExp(`^\`\`\`${language}\n${body}(?:\n\n\`\`\`text\n${body})?`, 'gm');
+    return [...readPage(page).matchAll(pattern)].map(([, code, output]) => ({ page, code, output }));
+  });
+
+/** A line `…` in `expected` stands for any number of lines. */
+function expectOutput(actual, expected) {
+  if (expected === undefined) return;
+  const lines = expected.split('\n').slice(0, -1);
+  const pattern = lines.map((line) => (line === '…' ? '(?:.*\n)*?' : `${RegExp.escape(line)}\n`)).join('');
+  if (!new RegExp(`^${pattern}\n*$`).test(actual)) expect(actual).toBe(expected);
+}
 
 /** A user's project, with the files that the pages name. */
 function createProject() {
@@ -55,19 +63,27 @@ function createProject() {
 
 const runNode = (cwd, ...args) => spawnSync(process.execPath, args, { cwd, encoding: 'utf8' });
 
-test.each(listCodeBlocks('js'))('JavaScript in $page runs', ({ code }) => {
-  expect(runNode(createProject(), '--input-type=module', '-e', code)).toMatchObject({ status: 0, stderr: '' });
+test.each(listCodeBlocks('js'))('JavaScript in $page runs, and prints its output', ({ code, output }) => {
+  const result = runNode(createProject(), '--input-type=module', '-e', code);
+  expect(result).toMatchObject({ status: 0, stderr: '' });
+  expectOutput(result.stdout, output);
 });
 
 // The install check and CI run npm's own commands.
-test.each(listCodeBlocks('sh'))('commands in $page run', ({ code }) => {
-  const { status, stderr } = runShell(createProject(), `npm() { :; }\n${code}`);
-  expect([status, stderr.replace(/^\[\d.*\n/gm, '')]).toEqual([0, '']);
+test.each(listCodeBlocks('sh'))('commands in $page run, and print their output', ({ code, output }) => {
+  const { status, stdout, stderr } = runShell(createProject(), `npm() { :; }\n${code}`);
+  const isFailureShown = /FAILED/.test(output ?? '');
+  const unexpectedMessages = stderr.replace(isFailureShown ? /^(\[\d|failed: ).*\n/gm : /^\[\d.*\n/gm, '');
+  expect([status, unexpectedMessages]).toEqual([Number(isFailureShown), '']);
+  expectOutput(stdout, output);
 });
 
-test.each(listCodeBlocks('json'))('the matrix in $page is read', async ({ code }) => {
-  expect((await readMatrix(Buffer.from(code))).toJSON()).toEqual(JSON.parse(code));
-});
+test.each(listCodeBlocks('json').filter(({ code }) => code.includes('confmat-matrix')))(
+  'the matrix in $page is read',
+  async ({ code }) => {
+    expect((await readMatrix(Buffer.from(code))).toJSON()).toEqual(JSON.parse(code));
+  },
+);
 
 test("the workflow's commands write the summary and the results, and fail on a regression", () => {
   const commands = [...listCodeBlocks('yaml')[0].code.matchAll(/run: >-\n((?: {10}.*\n)+)/g)].map(([, lines]) =>

@@ -16,6 +16,6 @@ export function runShell(cwd, script, env = {}) {
   return spawnSync('bash', ['-c', prelude + script], {
     cwd,
     encoding: 'utf8',
-    env: { ...process.env, NODE: process.execPath, CLI, ...env },
+    env: { ...process.env, FORCE_COLOR: undefined, COLUMNS: undefined, NODE: process.execPath, CLI, ...env },
   });
 }
