@@ -1,3 +1,5 @@
+import { isReportOutput } from '../report/recognize-output.js';
+
 /** The first column of error rows, by which a file of them is distinguished from predictions. */
 export const ROW_NUMBER_COLUMN = 'confmat_row';
 
@@ -8,5 +10,5 @@ const FIGURE = /^(\ufffdPNG|%PDF-|II\*\0|\ufffd{3,4}\0.JFIF|RIFF.{1,4}WEBP|(<\?x
 
 /** Whether the first bytes of a file are those of a report, a figure or error rows. */
 export function isOwnOutput(head: string): boolean {
-  return ERROR_ROWS.test(head) || FIGURE.test(head);
+  return ERROR_ROWS.test(head) || FIGURE.test(head) || isReportOutput(head);
 }

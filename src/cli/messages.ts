@@ -47,7 +47,7 @@ export function reportError(error: unknown, file?: string): void {
 
 /**
  * Prints each failed gate or check, and sets the exit code.
- * @param areDisplayed Whether the terminal already shows them.
+ * @param areDisplayed Whether the stream that they would go to already has them.
  */
 export function reportFailures(failures: readonly { message: string }[], areDisplayed = false): void {
   for (const { message } of failures) {

@@ -32,6 +32,12 @@ export function getFileStats(file: string | number): Stats | undefined {
   }
 }
 
+/** Whether standard output and standard error go to one terminal, pipe or file. */
+export function sharesOutputStream(): boolean {
+  const [output, errors] = [getFileStats(1), getFileStats(2)];
+  return Boolean(output?.ino) && output?.dev === errors?.dev && output?.ino === errors?.ino;
+}
+
 /** An absolute path without symbolic links. Its last segments need not exist. */
 export function resolveRealPath(path: string): string {
   if (getFileStats(path)?.isFile() || getFileStats(path)?.isDirectory()) return realpathSync.native(path);

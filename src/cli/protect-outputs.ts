@@ -11,7 +11,7 @@ export const FORCE_OPTION: OptionRule = defineBooleanOption('replace an output f
 
 /** confmat reads no predictions from such a file, so a path that ends like this was meant as an output. */
 const OUTPUT_ONLY_EXTENSION = /\.(png|svg|pdf|tiff?|jpe?g|webp|md|tex|html|xml)$/i;
-const HEAD_BYTES = 4096;
+const HEAD_BYTES = 16_384;
 
 function getFileId(stats: Stats | undefined): string | undefined {
   return stats?.isFile() || stats?.isDirectory() ? `${stats.dev} ${stats.ino}` : undefined;

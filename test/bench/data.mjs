@@ -1,4 +1,4 @@
-import { closeSync, openSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, openSync, writeFileSync } from 'node:fs';
 
 export const CIFAR = 'airplane automobile bird cat deer dog frog horse ship truck'.split(' ');
 
@@ -37,6 +37,7 @@ export function createScores(rows) {
 }
 
 export function writeCsv(path, rows, getLabel, getSuffix = () => '') {
+  if (existsSync(path)) return path;
   const file = openSync(path, 'w');
   writeFileSync(file, `y_true,y_pred${getSuffix() && ',confidence'}\n`);
   for (let rowCount = 0; rowCount < rows; rowCount += 100_000) {

@@ -1,10 +1,11 @@
 import { spawnSync } from 'node:child_process';
-import { join } from 'node:path';
+import { createRequire } from 'node:module';
+import { join, resolve } from 'node:path';
 
 const PYTHON = process.env.PYTHON ?? 'python3';
 const resolveBenchPath = (path) => join(import.meta.dirname, path);
-const CLI = resolveBenchPath('../../dist/cli.js');
-const COMPILE_CACHE = resolveBenchPath('../../node_modules/.cache/confmat');
+
+const generatedFiles = new Map();
 
 export class NotInstalled extends Error {}
 
@@ -31,7 +32,7 @@ export async function timeCalls(createData, work) {
 }
 
 function runProcess(file, args) {
-  const { error, status, stdout, stderr } = spawnSync(file, args, { encoding: 'utf8' });
+  const { error, status, stdout, stderr } = spawnSync(file, args, { encoding: 'utf8', maxBuffer: 2 ** 30 });
   if (error || stderr.includes('ModuleNotFoundError') || stderr.includes(`spawnSync ${PYTHON} ENOENT`))
     throw new NotInstalled('set PYTHON to one with the packages that docs/performance.md lists');
   if (status !== 0) throw new Error(stderr);
@@ -65,10 +66,20 @@ export const timeNodeProcess = (runs, args, removedPath) => () => ({
   ),
 });
 
-/** Writes files with data.py. */
-export const generateFile = (job, spec) => runProcess(PYTHON, [resolveBenchPath('data.py'), job, JSON.stringify(spec)]);
+/** Writes files with data.py, once for each job and spec. */
+export function generateFile(job, spec) {
+  const args = [resolveBenchPath('data.py'), job, JSON.stringify(spec)];
+  generatedFiles.getOrInsertComputed(args.join(), () => runProcess(PYTHON, args));
+}
 
-export const timeCommand = (runs, ...args) => timeNodeProcess(runs, [CLI, ...args]);
-
-/** As straight after an install: the command finds no compiled code, and stores it. */
-export const timeFirstCommand = (runs, ...args) => timeNodeProcess(runs, [CLI, ...args], COMPILE_CACHE);
+/** The library and the command of a built checkout. */
+export function loadBuild(directory) {
+  const cli = resolve(directory, 'dist/cli.js');
+  const compileCache = resolve(directory, 'node_modules/.cache/confmat');
+  return {
+    library: createRequire(import.meta.url)(resolve(directory, 'dist/index.js')),
+    timeCommand: (runs, ...args) => timeNodeProcess(runs, [cli, ...args]),
+    /** As directly after an install: the command finds no compiled code, and stores it. */
+    timeFirstCommand: (runs, ...args) => timeNodeProcess(runs, [cli, ...args], compileCache),
+  };
+}

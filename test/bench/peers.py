@@ -149,6 +149,32 @@ def count_with_polars(path: str) -> None:
     scan(path).group_by("y_true", "y_pred").len().collect()
 
 
+def join_with_polars(left: str, right: str, columns: list[str]) -> None:
+    import polars as pl
+
+    pl.scan_csv(left).join(pl.scan_csv(right), on="id").group_by(*columns).len().collect()
+
+
+def time_three_charts(rows: int, size: list[float]) -> None:
+    import figure
+    from sklearn.calibration import CalibrationDisplay
+    from sklearn.metrics import ConfusionMatrixDisplay, RocCurveDisplay
+
+    def draw_charts(samples: dict[str, Any]) -> bytes:
+        actual, scores = samples.values()
+        result = figure.Figure(figsize=size, layout="constrained")
+        figure.FigureCanvasAgg(result)
+        grid = result.subplots(1, 3)
+        ConfusionMatrixDisplay.from_predictions(actual, (scores >= 0.5).astype(int), cmap="Greens", ax=grid[0])
+        RocCurveDisplay.from_predictions(actual, scores, plot_chance_level=True, ax=grid[1])
+        CalibrationDisplay.from_predictions(actual, scores, n_bins=10, ax=grid[2])
+        for axes, letter in zip(grid, "abc"):
+            axes.set_title(f"({letter})")
+        return encode_figure(result)
+
+    time_calls(lambda: create_scores(rows), draw_charts)
+
+
 def count_with_duckdb(path: str) -> None:
     import duckdb
 

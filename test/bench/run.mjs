@@ -1,24 +1,33 @@
-// usage: npm run bench -- [PART OF A NAME] [--file predictions.csv]
+// usage: npm run bench -- [PART OF A NAME] [--file predictions.csv] [--baseline BUILT_CHECKOUT] [--rounds 5] [--no-peers]
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { getMedian, NotInstalled } from './measure.mjs';
+import { listFeatureWorkloads } from './features.mjs';
+import { getMedian, loadBuild, NotInstalled } from './measure.mjs';
 import { listWorkloads } from './workloads.mjs';
 
-const ROUNDS = 5;
 const MAX_DURATION_MS = 90_000;
-const { values, positionals } = parseArgs({ options: { file: { type: 'string' } }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: {
+    file: { type: 'string' },
+    baseline: { type: 'string' },
+    rounds: { type: 'string', default: '5' },
+    peers: { type: 'boolean', default: true },
+  },
+  allowPositionals: true,
+  allowNegative: true,
+});
 
 function formatResult({ ms, bytes, megabytes }) {
   const details = [bytes && `${(bytes / 1000).toFixed(1)} kB`, megabytes && `peak ${megabytes} MB`].filter(Boolean);
   return `${ms.toFixed(ms < 100 ? 2 : 0).padStart(8)} ms  ${details.join(', ').padEnd(12)}`;
 }
 
-/** A machine's speed drifts, so the sides take turns. Each round is our result, and then each peer's or its absence. */
+/** A machine's speed drifts, so the sides alternate. Each round is our result, and then each peer's or its absence. */
 async function runRounds({ ours, peers }) {
   const rounds = [];
-  for (const end = Date.now() + MAX_DURATION_MS; rounds.length < ROUNDS && Date.now() < end;) {
+  for (const end = Date.now() + MAX_DURATION_MS; rounds.length < Number(values.rounds) && Date.now() < end;) {
     const round = [await ours()];
     for (const [, , measure] of peers) {
       try {
@@ -52,8 +61,26 @@ function formatRatio(rounds, side, [name, target]) {
 
 console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0].model}`);
 const directory = mkdtempSync(join(tmpdir(), 'confmat-bench-'));
+
+function listAllWorkloads(checkout) {
+  const build = loadBuild(checkout);
+  return { ...listWorkloads(directory, build, values.file), ...listFeatureWorkloads(directory, build) };
+}
+
+/** The baseline is one more peer, which is skipped where it lacks the feature. */
+function createBaselinePeer(name) {
+  const measure = async () => {
+    try {
+      return await listAllWorkloads(values.baseline)[name]().ours();
+    } catch {
+      throw new NotInstalled('the baseline cannot run this workload');
+    }
+  };
+  return ['baseline', undefined, measure];
+}
+
 try {
-  for (const [name, prepare] of Object.entries(listWorkloads(directory, values.file))) {
+  for (const [name, prepare] of Object.entries(listAllWorkloads(join(import.meta.dirname, '../..')))) {
     if (positionals.length > 0 && !positionals.some((part) => name.includes(part))) continue;
     let workload = null;
     try {
@@ -63,6 +90,7 @@ try {
       console.log(`${name}\n  skipped: ${error.message}`);
       continue;
     }
+    workload.peers = [...(values.baseline ? [createBaselinePeer(name)] : []), ...(values.peers ? workload.peers : [])];
     const rounds = await runRounds(workload);
     console.log(`${name}\n  ${'confmat'.padEnd(26)}${formatResult(getMedianResult(rounds, 0))}`);
     for (const [i, peer] of workload.peers.entries()) console.log(formatRatio(rounds, i + 1, peer));

@@ -8,7 +8,7 @@ const { runs, file, args, removedPath } = JSON.parse(process.argv[2]);
 const times = Array.from({ length: runs }, () => {
   if (removedPath) rmSync(removedPath, { recursive: true, force: true });
   const start = performance.now();
-  const { error, status, stderr } = spawnSync(file, args, { encoding: 'utf8' });
+  const { error, status, stderr } = spawnSync(file, args, { encoding: 'utf8', maxBuffer: 2 ** 30 });
   if (status !== 0) throw error ?? new Error(stderr);
   return performance.now() - start;
 });

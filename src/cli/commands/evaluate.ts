@@ -23,7 +23,7 @@ import { saveFigure } from '../figure-output.js';
 import { FILES_HELP, INPUT_FLAGS, toInputs } from '../inputs.js';
 import { defineBlocksOption } from '../label-files.js';
 import { clearProgress, getTerminalStyle, reportFailures, TERMINAL_HANDLERS } from '../messages.js';
-import { isStandardOutput, writeOutput, writeOutputStream } from '../output.js';
+import { isStandardOutput, sharesOutputStream, writeOutput, writeOutputStream } from '../output.js';
 
 /** Every output is rendered before any is written, so that an error leaves no partial set of files. */
 async function runEvaluation(
@@ -59,7 +59,7 @@ async function runEvaluation(
   const printsTable = outputs.some(({ path, format }) => isStandardOutput(path) && format === 'table');
   reportFailures(
     result.gates.filter(({ passed }) => !passed),
-    printsTable && process.stdout.isTTY,
+    printsTable && sharesOutputStream(),
   );
 }
 
