@@ -1,3 +1,4 @@
+import type { GroupedInput } from '../charts/chart-input.js';
 import {
   CALIBRATION_CHART,
   DET_CHART,
@@ -10,6 +11,7 @@ import { HEATMAP_CHART } from '../charts/heatmap/heatmap-chart.js';
 import type { HeatmapData, HeatmapOptions } from '../charts/heatmap/heatmap-options.js';
 import { COMPARISON_CHART } from '../charts/matrix/comparison-chart.js';
 import { MATRIX_CHART } from '../charts/matrix/matrix-chart.js';
+import type { MatrixSource } from '../charts/matrix/matrix-input.js';
 import type { ComparisonOptions, MatrixOptions } from '../charts/matrix/matrix-options.js';
 import type { Groups } from '../core/groups.js';
 import type { CalibrationCurve } from '../metrics/curves/calibration.js';
@@ -17,7 +19,6 @@ import type { DetCurve } from '../metrics/curves/det.js';
 import type { PrecisionRecallPoints } from '../metrics/curves/precision-recall.js';
 import type { RocPoints } from '../metrics/curves/roc.js';
 import type { ThresholdCurve } from '../metrics/curves/threshold-curve.js';
-import type { ConfusionMatrix } from '../metrics/matrix/matrix.js';
 import { renderChart } from './render-chart.js';
 
 /**
@@ -30,7 +31,7 @@ import { renderChart } from './render-chart.js';
  * const pdf = await renderConfusionMatrix(matrix, { theme: 'paper', width: 3.5, normalize: 'true', format: 'pdf' });
  */
 export function renderConfusionMatrix(
-  matrix: ConfusionMatrix | Groups<ConfusionMatrix>,
+  matrix: GroupedInput<MatrixSource>,
   options: MatrixOptions = {},
 ): Promise<Buffer<ArrayBuffer>> {
   return renderChart(MATRIX_CHART, matrix, options);
@@ -47,8 +48,8 @@ export function renderConfusionMatrix(
  * const png = await renderComparison(base, next, { runNames: ['v1', 'v2'] });
  */
 export function renderComparison(
-  base: ConfusionMatrix,
-  next: ConfusionMatrix,
+  base: MatrixSource,
+  next: MatrixSource,
   options: ComparisonOptions = {},
 ): Promise<Buffer<ArrayBuffer>> {
   return renderChart(COMPARISON_CHART, [base, next], options);

@@ -1,11 +1,14 @@
 import { createScale } from '../../layout/scale.js';
 import type { BestThreshold } from '../../metrics/curves/best-threshold.js';
-import type { CalibrationCurve } from '../../metrics/curves/calibration.js';
-import type { DetCurve } from '../../metrics/curves/det.js';
-import type { PrecisionRecallPoints } from '../../metrics/curves/precision-recall.js';
-import type { RocPoints } from '../../metrics/curves/roc.js';
-import type { ThresholdCurve } from '../../metrics/curves/threshold-curve.js';
+import { type CalibrationCurve, computeCalibrationCurve } from '../../metrics/curves/calibration.js';
+import { isRun } from '../../metrics/curves/curve-input.js';
+import { computeDetCurve, type DetCurve } from '../../metrics/curves/det.js';
+import { type PrecisionRecallPoints, precisionRecallCurve } from '../../metrics/curves/precision-recall.js';
+import { type RocPoints, rocCurve } from '../../metrics/curves/roc.js';
+import { computeThresholdCurve, type ThresholdCurve } from '../../metrics/curves/threshold-curve.js';
 import { sumBy } from '../../metrics/matrix/outcomes.js';
+import type { Run, Samples } from '../../metrics/run.js';
+import { getRunScores } from '../../metrics/run-access.js';
 import { defineCurveChart, UNIT_SCALE } from './define-curve-chart.js';
 import { getSeriesColor, type Series } from './series.js';
 
@@ -16,6 +19,7 @@ const DIAGONAL = { xs: [0, 1], ys: [0, 1] };
 
 export const ROC_CHART = defineCurveChart<WithBest<RocPoints>>({
   computedBy: 'rocCurve',
+  compute: (source, { onWarning }) => rocCurve(source, { onWarning }),
   arrayField: 'tpr',
   legendAnchor: { x: 1, y: 0 },
   getHeadings: (strings) => ({ title: strings.roc, xLabel: strings.fpr, yLabel: strings.tpr }),
@@ -27,6 +31,7 @@ export const ROC_CHART = defineCurveChart<WithBest<RocPoints>>({
 
 export const PRECISION_RECALL_CHART = defineCurveChart<WithBest<PrecisionRecallPoints>>({
   computedBy: 'precisionRecallCurve',
+  compute: (source, { onWarning }) => precisionRecallCurve(source, { onWarning }),
   arrayField: 'recall',
   legendAnchor: { x: 0, y: 0 },
   getHeadings: (strings) => ({ title: strings.precisionRecall, xLabel: strings.recall, yLabel: strings.precision }),
@@ -50,6 +55,7 @@ const DET_SCALE = createScale('probit', 0.0013498980316300933, 0.998650101968369
 
 export const DET_CHART = defineCurveChart<DetCurve>({
   computedBy: 'computeDetCurve',
+  compute: (source, { onWarning }) => computeDetCurve(source, { onWarning }),
   arrayField: 'fnr',
   legendAnchor: { x: 1, y: 1 },
   getHeadings: (strings) => ({ title: strings.det, xLabel: strings.fpr, yLabel: strings.fnr }),
@@ -66,6 +72,7 @@ export const DET_CHART = defineCurveChart<DetCurve>({
 
 export const THRESHOLD_CHART = defineCurveChart<ThresholdCurve>({
   computedBy: 'computeThresholdCurve',
+  compute: (source, { onWarning }) => computeThresholdCurve(source, { onWarning }),
   arrayField: 'f1',
   legendAnchor: { x: 0, y: 0 },
   getHeadings: (strings) => ({ title: strings.thresholdMetrics, xLabel: strings.threshold, yLabel: strings.value }),
@@ -97,6 +104,8 @@ export const THRESHOLD_CHART = defineCurveChart<ThresholdCurve>({
 
 export const CALIBRATION_CHART = defineCurveChart<CalibrationCurve>({
   computedBy: 'computeCalibrationCurve',
+  compute: (source) =>
+    computeCalibrationCurve(isRun(source) ? (getRunScores(source) ?? ((source as Run).samples as Samples)) : source),
   arrayField: 'meanPredicted',
   legendAnchor: { x: 0, y: 1 },
   hasMarkers: true,

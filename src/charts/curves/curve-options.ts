@@ -1,4 +1,3 @@
-import type { Groups } from '../../core/groups.js';
 import {
   defineBooleanOption,
   defineChoiceOption,
@@ -10,6 +9,8 @@ import {
 import { checkChoice, type OptionRule, type OptionSchema } from '../../core/options.js';
 import type { Label } from '../../labels/label.js';
 import { defineLabelListOption } from '../../labels/label-options.js';
+import type { ScoreSource } from '../../metrics/curves/curve-input.js';
+import type { GroupedInput } from '../chart-input.js';
 import { FIGURE_OPTIONS, type FigureOptions } from '../figure-options.js';
 
 /** matplotlib's dash patterns, in line widths. */
@@ -48,7 +49,7 @@ export interface PerClassResult<Curve> {
 }
 
 /** One result, or those of several groups by name. */
-export type CurveInput<Curve> = Curve | PerClassResult<Curve> | Groups<Curve | PerClassResult<Curve>>;
+export type CurveInput<Curve> = GroupedInput<Curve | PerClassResult<Curve> | ScoreSource>;
 
 export interface CurveFigureOptions extends FigureOptions {
   /** Marks each curve at its best threshold. Default false. */

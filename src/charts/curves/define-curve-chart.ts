@@ -8,9 +8,11 @@ import { getDisplayNames } from '../../labels/names.js';
 import type { Headings } from '../../layout/axes.js';
 import { createScale, type Scale } from '../../layout/scale.js';
 import type { BestThreshold } from '../../metrics/curves/best-threshold.js';
+import { isScoreSource, type ScoreSource } from '../../metrics/curves/curve-input.js';
 import { type CurvePoints, sampleCurve } from '../../metrics/curves/mean-curve.js';
 import type { Point, Stroke } from '../../scene/scene.js';
 import type { ChartDefinition } from '../chart.js';
+import { listInputGroups } from '../chart-input.js';
 import { type Figure, getTint, resolveHeadings } from '../figure.js';
 import type { LocaleStrings } from '../locale-strings.js';
 import {
@@ -46,6 +48,7 @@ export interface CurveLine extends CurvePoints {
 export interface CurveKind<Curve> {
   /** The call that computes such a curve. */
   computedBy: string;
+  compute(source: ScoreSource, options: CurveFigureOptions): Curve | PerClassResult<Curve>;
   /** A field that every such curve has as an array. */
   arrayField: keyof Curve & string;
   legendAnchor: Point;
@@ -220,8 +223,12 @@ export function defineCurveChart<Curve extends object>(
 
   return {
     options: CURVE_OPTIONS,
-    createScene(figure, input) {
+    createScene(figure, data) {
       const { options, strings } = figure;
+      const computed = listInputGroups(data, isScoreSource)?.map(
+        ({ name, value }) => [name, kind.compute(value, options)] as const,
+      );
+      const input = computed?.[0][0] === '' ? computed[0][1] : computed ? new Map(computed) : data;
       const groups: [string, Curve | PerClassResult<Curve>][] | undefined = isResult(input)
         ? [['', input]]
         : listGroups(input, isResult);

@@ -5,7 +5,7 @@ import { msg } from '../../core/message.js';
 import { createNumberFormat } from '../../core/number-format.js';
 import { applyMinusSign } from '../../layout/style.js';
 import { checkCommonClass } from '../../metrics/matrix/match-classes.js';
-import { type ConfusionMatrix, checkMatrix, normalizeCounts } from '../../metrics/matrix/matrix.js';
+import { normalizeCounts } from '../../metrics/matrix/matrix.js';
 import type { ChartDefinition } from '../chart.js';
 import { type Figure, getTint, resolveHeadings } from '../figure.js';
 import { colorCells, createColoring, getValueRange } from '../heatmap/coloring.js';
@@ -14,6 +14,7 @@ import { createHeatmapScene, fitHeatmap } from '../heatmap/heatmap-scene.js';
 import { createCellTable, createViewFormats, MISSING_TEXT } from './cell-tables.js';
 import { getValuesRequest } from './cell-text.js';
 import { describeClasses } from './matrix-chart.js';
+import { listSourceMatrices, type MatrixSource } from './matrix-input.js';
 import { COMPARISON_OPTIONS, type ComparisonOptions } from './matrix-options.js';
 import { createMatrixView, type MatrixView } from './matrix-view.js';
 
@@ -52,12 +53,12 @@ function createChangePanel(
   };
 }
 
-export const COMPARISON_CHART: ChartDefinition<readonly [ConfusionMatrix, ConfusionMatrix], ComparisonOptions> = {
+export const COMPARISON_CHART: ChartDefinition<readonly [MatrixSource, MatrixSource], ComparisonOptions> = {
   options: COMPARISON_OPTIONS,
-  createScene(figure, matrices) {
+  createScene(figure, sources) {
     const { options, strings } = figure;
-    for (const matrix of matrices) checkMatrix(matrix);
-    checkCommonClass(...matrices);
+    const matrices = sources.map((source) => listSourceMatrices(source, undefined)[0][1]);
+    checkCommonClass(matrices[0], matrices[1]);
     const view = createMatrixView(figure, matrices);
     const formats = createViewFormats(view, options);
     const tables = view.runs.map((run) => createCellTable(view, run, options, formats));

@@ -1,10 +1,9 @@
 import { createOptionError } from '../../core/diagnostics.js';
-import { type Groups, listGroups } from '../../core/groups.js';
 import { msg } from '../../core/message.js';
 import { throwUnknownValue } from '../../core/options.js';
 import type { Label } from '../../labels/label.js';
-import { ConfusionMatrix, checkMatrix } from '../../metrics/matrix/matrix.js';
 import type { ChartDefinition } from '../chart.js';
+import { type GroupedInput, listInputGroups } from '../chart-input.js';
 import { type Figure, getTint, resolveHeadings } from '../figure.js';
 import { colorCells, createColoring, getValueRange } from '../heatmap/coloring.js';
 import { describeNames, describeRows } from '../heatmap/description.js';
@@ -14,6 +13,7 @@ import type { LocaleStrings } from '../locale-strings.js';
 import { type CellTable, createCellTable, createMeanTable, createViewFormats } from './cell-tables.js';
 import { getValuesRequest } from './cell-text.js';
 import { addMargins } from './margins.js';
+import { isMatrixSource, isMultilabelSource, listSourceMatrices, type MatrixSource } from './matrix-input.js';
 import { MATRIX_OPTIONS, type MatrixOptions } from './matrix-options.js';
 import { createMatrixView, type MatrixView } from './matrix-view.js';
 
@@ -76,14 +76,25 @@ function createTables(
   });
 }
 
-export const MATRIX_CHART: ChartDefinition<ConfusionMatrix | Groups<ConfusionMatrix>, MatrixOptions> = {
+export const MATRIX_CHART: ChartDefinition<GroupedInput<MatrixSource>, MatrixOptions> = {
   options: MATRIX_OPTIONS,
-  createScene(figure, input) {
+  createScene(inputFigure, input) {
+    const sources = listInputGroups(input, isMatrixSource) ?? [{ name: '', value: input as MatrixSource }];
+    const matrices = sources.flatMap(({ name, value }) =>
+      listSourceMatrices(value, inputFigure.options.names).map(
+        ([label, matrix]) => [[name, label].filter(Boolean).join('/'), matrix] as const,
+      ),
+    );
+    const names = isMultilabelSource(sources[0].value)
+      ? [inputFigure.strings.no, inputFigure.strings.yes]
+      : inputFigure.options.names;
+    const figure = { ...inputFigure, options: { ...inputFigure.options, names } };
     const { options, strings } = figure;
-    const groups =
-      input instanceof ConfusionMatrix ? undefined : listGroups(input, (value) => value instanceof ConfusionMatrix);
-    if (!groups) checkMatrix(input);
-    const view = createMatrixView(figure, groups?.map(([, matrix]) => matrix) ?? [input as ConfusionMatrix]);
+    const groups = matrices[0][0] === '' ? undefined : matrices;
+    const view = createMatrixView(
+      figure,
+      matrices.map(([, matrix]) => matrix),
+    );
     const formats = createViewFormats(view, options, options.mean);
     const tables = createTables(figure, view, formats);
     const range = getValueRange(tables.map(({ values }) => values));

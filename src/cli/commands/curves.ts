@@ -126,7 +126,7 @@ export const COMMANDS: readonly CommandDefinition<Flags>[] = [
     ...defineThresholdSweep('f1', (input) => computeThresholdCurve(input)),
     render: renderThresholdCurve,
   }),
-  defineCurveCommand({
+  defineCurveCommand<ReturnType<typeof computeCalibrationCurve>>({
     name: 'calibration',
     description: 'Draw calibration curves',
     options: CALIBRATION_OPTIONS,

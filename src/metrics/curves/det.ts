@@ -1,5 +1,6 @@
 import type { BestThreshold } from './best-threshold.js';
 import type { BinaryScores, PerClassScores, ScoredSamples } from './binary-problem.js';
+import { mapScoreSources, type ScoreSource } from './curve-input.js';
 import { type CurveOptions, computeCurves, type OneVsRest, UNDEFINED_RATES } from './one-vs-rest.js';
 import type { ThresholdCounts } from './threshold-counts.js';
 
@@ -46,19 +47,36 @@ function createPoints(counts: ThresholdCounts): Omit<DetCurve, 'best'> {
   };
 }
 
+function computeSourceCurves(source: ScoreSource, options: CurveOptions): DetCurve | OneVsRest<DetCurve> {
+  const describeDegenerate = (labels: string): string =>
+    `the DET curve is undefined for ${labels}: it needs samples both of the class and of others; add some`;
+  return computeCurves(source, options, {
+    defaultCriterion: 'youden',
+    createPoints,
+    ...UNDEFINED_RATES,
+    describeDegenerate,
+  });
+}
+
 /**
  * Computes a detection error tradeoff curve, as scikit-learn's `det_curve` does.
- * @param input True labels and scores: one a sample, or one for each class.
+ * @param input True labels with one score per sample or per class; a run; or a Map of either by name.
+ * @param options They may also stand beside the scores in `input`.
  * @returns The curve; with a score for each class, `{ classes, micro }`.
  * @throws ConfmatError if a score is not finite, or the positive class cannot be inferred.
  * @example
  * computeDetCurve({ yTrue: [0, 1, 1], yScore: [0.2, 0.4, 0.9] }).eer;
  */
-export function computeDetCurve(input: BinaryScores & CurveOptions): DetCurve;
-export function computeDetCurve(input: PerClassScores & CurveOptions): OneVsRest<DetCurve>;
-export function computeDetCurve(input: ScoredSamples & CurveOptions): DetCurve | OneVsRest<DetCurve>;
-export function computeDetCurve(input: ScoredSamples & CurveOptions): DetCurve | OneVsRest<DetCurve> {
-  const describeDegenerate = (labels: string): string =>
-    `the DET curve is undefined for ${labels}: it needs samples both of the class and of others; add some`;
-  return computeCurves(input, { defaultCriterion: 'youden', createPoints, ...UNDEFINED_RATES, describeDegenerate });
+export function computeDetCurve(input: BinaryScores & CurveOptions, options?: CurveOptions): DetCurve;
+export function computeDetCurve(input: PerClassScores & CurveOptions, options?: CurveOptions): OneVsRest<DetCurve>;
+export function computeDetCurve(
+  input: ScoreSource | (ScoredSamples & CurveOptions),
+  options?: CurveOptions,
+): DetCurve | OneVsRest<DetCurve>;
+export function computeDetCurve<Name>(
+  input: ReadonlyMap<Name, ScoreSource>,
+  options?: CurveOptions,
+): Map<Name, DetCurve | OneVsRest<DetCurve>>;
+export function computeDetCurve(input: unknown, options: CurveOptions = {}): unknown {
+  return mapScoreSources(input, options, computeSourceCurves);
 }

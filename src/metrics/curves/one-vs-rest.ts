@@ -1,10 +1,11 @@
 import { emitWarning, type WarningOptions } from '../../core/diagnostics.js';
 import { formatList } from '../../core/format-value.js';
 import { defineBooleanOption, defineOption, defineStringOption, WARNING_OPTION } from '../../core/option-rules.js';
-import { type OptionSchema, validateOptions } from '../../core/options.js';
+import { type OptionSchema, pickOptions, validateOptions } from '../../core/options.js';
 import type { Label } from '../../labels/label.js';
 import { type BestThreshold, type Criterion, findBestThreshold, isCriterion } from './best-threshold.js';
 import { type BinaryProblem, binarizeTargets, SCORED_SAMPLE_KEYS, type ScoredSamples } from './binary-problem.js';
+import { getRequiredScores, isRun, type ScoreSource } from './curve-input.js';
 import { computeCompactCounts } from './rank-bins.js';
 import { computeThresholdCounts, type ThresholdCounts } from './threshold-counts.js';
 
@@ -32,7 +33,7 @@ export interface OneVsRest<Curve> {
 }
 
 /** What tells one kind of curve from another. */
-export interface CurveRecipe<Points> {
+export interface CurveDefinition<Points> {
   defaultCriterion: Criterion;
   createPoints(counts: ThresholdCounts): Points;
   /** The warning for classes that lack the samples that the curve needs. */
@@ -42,7 +43,7 @@ export interface CurveRecipe<Points> {
 
 const MIN_COMPACT_SCORES = 5_000_000;
 
-export const UNDEFINED_RATES: Pick<CurveRecipe<unknown>, 'isDegenerate' | 'describeDegenerate'> = {
+export const UNDEFINED_RATES: Pick<CurveDefinition<unknown>, 'isDegenerate' | 'describeDegenerate'> = {
   isDegenerate: ({ positives, negatives }) => positives === 0 || negatives === 0,
   describeDegenerate: (labels) =>
     `AUC is undefined for ${labels}: it needs samples both of the class and of others; add some`,
@@ -55,9 +56,15 @@ export const UNDEFINED_RECALL: typeof UNDEFINED_RATES = {
 
 /** One curve for a single score; else one for each class against the rest, and the pooled one. */
 export function computeCurves<Points>(
-  input: ScoredSamples & CurveOptions,
-  recipe: CurveRecipe<Points>,
+  source: ScoreSource,
+  options: CurveOptions,
+  definition: CurveDefinition<Points>,
 ): (Points & { best: BestThreshold }) | OneVsRest<Points & { best: BestThreshold }> {
+  validateOptions(options, CURVE_COMPUTATION_OPTIONS);
+  const input: ScoredSamples & CurveOptions = {
+    ...(isRun(source) ? getRequiredScores(source) : source),
+    ...pickOptions<CurveOptions>(options, CURVE_COMPUTATION_OPTIONS),
+  };
   validateOptions(input, CURVE_COMPUTATION_OPTIONS, SCORED_SAMPLE_KEYS);
   const { kind, problems } = binarizeTargets(input);
   const isCompact =
@@ -65,9 +72,9 @@ export function computeCurves<Points>(
   const degenerateLabels: Label[] = [];
   const computeCurve = (pooled: readonly BinaryProblem[], label?: Label): Points & { best: BestThreshold } => {
     const counts = isCompact ? computeCompactCounts(pooled) : computeThresholdCounts(pooled);
-    if (label !== undefined && recipe.isDegenerate(counts)) degenerateLabels.push(label);
-    const best = findBestThreshold(pooled, counts, input.best ?? recipe.defaultCriterion);
-    return { ...recipe.createPoints(counts), best };
+    if (label !== undefined && definition.isDegenerate(counts)) degenerateLabels.push(label);
+    const best = findBestThreshold(pooled, counts, input.best ?? definition.defaultCriterion);
+    return { ...definition.createPoints(counts), best };
   };
   const result =
     kind === 'binary'
@@ -76,6 +83,6 @@ export function computeCurves<Points>(
           classes: problems.map((problem) => ({ label: problem.label, ...computeCurve([problem], problem.label) })),
           micro: computeCurve(problems),
         };
-  if (degenerateLabels.length > 0) emitWarning(input, recipe.describeDegenerate(formatList(degenerateLabels)));
+  if (degenerateLabels.length > 0) emitWarning(input, definition.describeDegenerate(formatList(degenerateLabels)));
   return result;
 }

@@ -1,6 +1,8 @@
 import { sumBy } from '../matrix/outcomes.js';
+import type { Run } from '../run.js';
 import type { BestThreshold } from './best-threshold.js';
 import type { BinaryScores, PerClassScores, ScoredSamples } from './binary-problem.js';
+import { mapScoreSources, type ScoreSource } from './curve-input.js';
 import { averageCurves } from './mean-curve.js';
 import { type CurveOptions, computeCurves, type OneVsRest, UNDEFINED_RECALL } from './one-vs-rest.js';
 import { computeAveragePrecision, createDoubleArray, type ThresholdCounts } from './threshold-counts.js';
@@ -26,6 +28,9 @@ export interface PrecisionRecallCurves extends OneVsRest<PrecisionRecallCurve> {
   macro: PrecisionRecallPoints;
 }
 
+/** `averagePrecision` is that of `macro`. */
+type SummarizedCurves = PrecisionRecallCurves & { averagePrecision: number };
+
 function createPoints(counts: ThresholdCounts): Omit<PrecisionRecallCurve, 'best'> {
   const { tps, fps, positives, negatives } = counts;
   const { length } = tps;
@@ -48,26 +53,43 @@ function createPoints(counts: ThresholdCounts): Omit<PrecisionRecallCurve, 'best
   };
 }
 
-/**
- * Computes a precision-recall curve, as scikit-learn's `precision_recall_curve` and `average_precision_score` do.
- * @param input True labels and scores: one a sample, or one for each class.
- * @returns The curve; with a score for each class, `{ classes, macro, micro }`.
- * @throws ConfmatError if a score is not finite, or the positive class cannot be inferred.
- * @example
- * precisionRecallCurve({ yTrue: [0, 1, 1], yScore: [0.2, 0.4, 0.9] }).averagePrecision;
- */
-export function precisionRecallCurve(input: BinaryScores & CurveOptions): PrecisionRecallCurve;
-export function precisionRecallCurve(input: PerClassScores & CurveOptions): PrecisionRecallCurves;
-export function precisionRecallCurve(input: ScoredSamples & CurveOptions): PrecisionRecallCurve | PrecisionRecallCurves;
-export function precisionRecallCurve(
-  input: ScoredSamples & CurveOptions,
-): PrecisionRecallCurve | PrecisionRecallCurves {
-  const result = computeCurves(input, { defaultCriterion: 'f1', createPoints, ...UNDEFINED_RECALL });
+function computeSourceCurves(source: ScoreSource, options: CurveOptions): PrecisionRecallCurve | SummarizedCurves {
+  const taskCurves = (source as Run | undefined)?.taskMetrics?.computePrecisionRecallCurves();
+  if (taskCurves) return { ...taskCurves, averagePrecision: taskCurves.macro.averagePrecision };
+  const result = computeCurves(source, options, { defaultCriterion: 'f1', createPoints, ...UNDEFINED_RECALL });
   if (!('classes' in result)) return result;
   const { classes, micro } = result;
   const { xs, ys } = averageCurves(
     classes.map(({ recall, precision }) => ({ xs: recall, ys: precision, isStepped: true })),
   );
   const averagePrecision = sumBy(classes, (curve) => curve.averagePrecision) / classes.length;
-  return { classes, macro: { precision: ys.reverse(), recall: xs.reverse(), averagePrecision }, micro };
+  return {
+    classes,
+    macro: { precision: ys.reverse(), recall: xs.reverse(), averagePrecision },
+    micro,
+    averagePrecision,
+  };
+}
+
+/**
+ * Computes a precision-recall curve, as scikit-learn's `precision_recall_curve` and `average_precision_score` do.
+ * @param input True labels with one score per sample or per class; a run; or a Map of either by name.
+ * @param options They may also stand beside the scores in `input`.
+ * @returns The curve; with a score for each class, `{ classes, macro, micro }`.
+ * @throws ConfmatError if a score is not finite, or the positive class cannot be inferred.
+ * @example
+ * precisionRecallCurve({ yTrue: [0, 1, 1], yScore: [0.2, 0.4, 0.9] }).averagePrecision;
+ */
+export function precisionRecallCurve(input: BinaryScores & CurveOptions, options?: CurveOptions): PrecisionRecallCurve;
+export function precisionRecallCurve(input: PerClassScores & CurveOptions, options?: CurveOptions): SummarizedCurves;
+export function precisionRecallCurve(
+  input: ScoreSource | (ScoredSamples & CurveOptions),
+  options?: CurveOptions,
+): PrecisionRecallCurve | SummarizedCurves;
+export function precisionRecallCurve<Name>(
+  input: ReadonlyMap<Name, ScoreSource>,
+  options?: CurveOptions,
+): Map<Name, PrecisionRecallCurve | SummarizedCurves>;
+export function precisionRecallCurve(input: unknown, options: CurveOptions = {}): unknown {
+  return mapScoreSources(input, options, computeSourceCurves);
 }

@@ -1,6 +1,7 @@
 import { sumBy } from '../matrix/outcomes.js';
 import type { BestThreshold } from './best-threshold.js';
 import type { BinaryScores, PerClassScores, ScoredSamples } from './binary-problem.js';
+import { mapScoreSources, type ScoreSource } from './curve-input.js';
 import { averageCurves } from './mean-curve.js';
 import { type CurveOptions, computeCurves, type OneVsRest, UNDEFINED_RATES } from './one-vs-rest.js';
 import { computeRocArea, createDoubleArray, type ThresholdCounts, truncateCounts } from './threshold-counts.js';
@@ -20,6 +21,8 @@ export interface RocCurve extends RocPoints {
 export interface RocCurves extends OneVsRest<RocCurve> {
   /** The mean of the classes' areas, and of their curves at 1,001 even steps. */
   macro: RocPoints;
+  /** That of `macro`. */
+  auc: number;
 }
 
 /** Drops, in place, each point that lies midway between its neighbours, as scikit-learn does. */
@@ -57,25 +60,34 @@ function createPoints(allCounts: ThresholdCounts): Omit<RocCurve, 'best'> {
   };
 }
 
+function computeSourceCurves(source: ScoreSource, options: CurveOptions): RocCurve | RocCurves {
+  const result = computeCurves(source, options, { defaultCriterion: 'youden', createPoints, ...UNDEFINED_RATES });
+  if (!('classes' in result)) return result;
+  const { classes, micro } = result;
+  const { xs, ys } = averageCurves(classes.map(({ fpr, tpr }) => ({ xs: fpr, ys: tpr })));
+  const auc = sumBy(classes, (curve) => curve.auc) / classes.length;
+  return { classes, macro: { fpr: [0, ...xs], tpr: [0, ...ys], auc }, micro, auc };
+}
+
 /**
  * Computes a ROC curve and its area, as scikit-learn's `roc_curve` and `roc_auc_score` do.
- * @param input True labels and scores: one a sample, or one for each class.
+ * @param input True labels with one score per sample or per class; a run; or a Map of either by name.
+ * @param options They may also stand beside the scores in `input`.
  * @returns The curve; with a score for each class, `{ classes, macro, micro }`.
  * @throws ConfmatError if a score is not finite, or the positive class cannot be inferred.
  * @example
  * rocCurve({ yTrue: [0, 1, 1], yScore: [0.2, 0.4, 0.9] }).auc;
  */
-export function rocCurve(input: BinaryScores & CurveOptions): RocCurve;
-export function rocCurve(input: PerClassScores & CurveOptions): RocCurves;
-export function rocCurve(input: ScoredSamples & CurveOptions): RocCurve | RocCurves;
-export function rocCurve(input: ScoredSamples & CurveOptions): RocCurve | RocCurves {
-  const result = computeCurves(input, { defaultCriterion: 'youden', createPoints, ...UNDEFINED_RATES });
-  if (!('classes' in result)) return result;
-  const { classes, micro } = result;
-  const { xs, ys } = averageCurves(classes.map(({ fpr, tpr }) => ({ xs: fpr, ys: tpr })));
-  return {
-    classes,
-    macro: { fpr: [0, ...xs], tpr: [0, ...ys], auc: sumBy(classes, ({ auc }) => auc) / classes.length },
-    micro,
-  };
+export function rocCurve(input: BinaryScores & CurveOptions, options?: CurveOptions): RocCurve;
+export function rocCurve(input: PerClassScores & CurveOptions, options?: CurveOptions): RocCurves;
+export function rocCurve(
+  input: ScoreSource | (ScoredSamples & CurveOptions),
+  options?: CurveOptions,
+): RocCurve | RocCurves;
+export function rocCurve<Name>(
+  input: ReadonlyMap<Name, ScoreSource>,
+  options?: CurveOptions,
+): Map<Name, RocCurve | RocCurves>;
+export function rocCurve(input: unknown, options: CurveOptions = {}): unknown {
+  return mapScoreSources(input, options, computeSourceCurves);
 }

@@ -1,6 +1,7 @@
 import { computeFScore } from '../matrix/outcomes.js';
 import type { BestThreshold } from './best-threshold.js';
 import type { BinaryScores, PerClassScores, ScoredSamples } from './binary-problem.js';
+import { mapScoreSources, type ScoreSource } from './curve-input.js';
 import { type CurveOptions, computeCurves, type OneVsRest, UNDEFINED_RECALL } from './one-vs-rest.js';
 import type { ThresholdCounts } from './threshold-counts.js';
 
@@ -25,18 +26,38 @@ function createPoints({ thresholds, tps, fps, positives }: ThresholdCounts): Omi
   };
 }
 
+function computeSourceCurves(source: ScoreSource, options: CurveOptions): ThresholdCurve | OneVsRest<ThresholdCurve> {
+  const describeDegenerate = (labels: string): string => `recall is undefined for ${labels} (no true sample); add some`;
+  return computeCurves(source, options, {
+    defaultCriterion: 'f1',
+    createPoints,
+    ...UNDEFINED_RECALL,
+    describeDegenerate,
+  });
+}
+
 /**
  * Computes precision, recall and F1 at every threshold.
- * @param input True labels and scores: one a sample, or one for each class.
+ * @param input True labels with one score per sample or per class; a run; or a Map of either by name.
+ * @param options They may also stand beside the scores in `input`.
  * @returns The curve; with a score for each class, `{ classes, micro }`.
  * @throws ConfmatError if a score is not finite, or the positive class cannot be inferred.
  * @example
  * computeThresholdCurve({ yTrue: [0, 1, 1], yScore: [0.2, 0.4, 0.9] }).best.threshold;
  */
-export function computeThresholdCurve(input: BinaryScores & CurveOptions): ThresholdCurve;
-export function computeThresholdCurve(input: PerClassScores & CurveOptions): OneVsRest<ThresholdCurve>;
-export function computeThresholdCurve(input: ScoredSamples & CurveOptions): ThresholdCurve | OneVsRest<ThresholdCurve>;
-export function computeThresholdCurve(input: ScoredSamples & CurveOptions): ThresholdCurve | OneVsRest<ThresholdCurve> {
-  const describeDegenerate = (labels: string): string => `recall is undefined for ${labels} (no true sample); add some`;
-  return computeCurves(input, { defaultCriterion: 'f1', createPoints, ...UNDEFINED_RECALL, describeDegenerate });
+export function computeThresholdCurve(input: BinaryScores & CurveOptions, options?: CurveOptions): ThresholdCurve;
+export function computeThresholdCurve(
+  input: PerClassScores & CurveOptions,
+  options?: CurveOptions,
+): OneVsRest<ThresholdCurve>;
+export function computeThresholdCurve(
+  input: ScoreSource | (ScoredSamples & CurveOptions),
+  options?: CurveOptions,
+): ThresholdCurve | OneVsRest<ThresholdCurve>;
+export function computeThresholdCurve<Name>(
+  input: ReadonlyMap<Name, ScoreSource>,
+  options?: CurveOptions,
+): Map<Name, ThresholdCurve | OneVsRest<ThresholdCurve>>;
+export function computeThresholdCurve(input: unknown, options: CurveOptions = {}): unknown {
+  return mapScoreSources(input, options, computeSourceCurves);
 }

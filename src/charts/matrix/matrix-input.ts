@@ -1,0 +1,34 @@
+import { createInputError } from '../../core/diagnostics.js';
+import { msg } from '../../core/message.js';
+import { getDisplayNames, type Names } from '../../labels/names.js';
+import { isRun } from '../../metrics/curves/curve-input.js';
+import { ConfusionMatrix, checkMatrix } from '../../metrics/matrix/matrix.js';
+import { computeMultilabelMatrices } from '../../metrics/multilabel/matrices.js';
+import type { AnyRun } from '../../metrics/run.js';
+import { isMultilabelRun } from '../../metrics/run-access.js';
+
+/** A matrix, or a run that has predictions. */
+export type MatrixSource = ConfusionMatrix | AnyRun;
+
+export function isMatrixSource(value: unknown): value is MatrixSource {
+  return value instanceof ConfusionMatrix || isRun(value);
+}
+
+export function isMultilabelSource(source: MatrixSource): boolean {
+  return isRun(source) && isMultilabelRun(source);
+}
+
+/** The one matrix of a source, with an empty name; for a multi-label run, a 2 × 2 matrix for each label. */
+export function listSourceMatrices(source: MatrixSource, names: Names | undefined): [string, ConfusionMatrix][] {
+  if (!isRun(source)) {
+    checkMatrix(source);
+    return [['', source]];
+  }
+  if (isMultilabelRun(source)) {
+    const matrices = computeMultilabelMatrices(source);
+    const labelNames = getDisplayNames([...matrices.keys()], names);
+    return [...matrices.values()].map((matrix, i) => [labelNames[i], matrix]);
+  }
+  if (!source.matrix) throw createInputError(msg`the run has scores but no predicted labels; read it with {threshold}`);
+  return listSourceMatrices(source.matrix, names);
+}
