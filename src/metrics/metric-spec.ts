@@ -34,7 +34,7 @@ function findMetric(text: string, beta: number): ParsedMetric | undefined {
   const k = parseTopK(text);
   if (k !== undefined) return { name: `top${k}Accuracy`, heading: getMetric(`top${k}Accuracy`).heading };
   const statedBeta = normalizeName(text) === 'fbeta' ? beta : Number(/^f(\d+(?:\.\d+)?)$/i.exec(text)?.[1]);
-  if (statedBeta === beta && text.toLowerCase() !== 'f1') return { name: 'fBeta', heading: [`f${beta}`, `F${beta}`] };
+  if (statedBeta === beta && text.toLowerCase() !== 'f1') return { name: 'fBeta', heading: [`F${beta}`, `F${beta}`] };
   if (statedBeta >= 0 && statedBeta !== 1)
     throw createOptionError(msg`the metric ${quoteValue(text)} needs {beta} set to ${statedBeta}`);
   for (const name of METRIC_NAMES) {

@@ -11,21 +11,44 @@ export interface MetricDefinition {
   getProportion?(outcomes: Outcomes): [successes: number, trials: number];
   compute?(outcomes: Outcomes, beta: number): number;
   needsScores?: boolean;
+  /** It is left out where `background` replaces true negatives. */
+  needsTrueNegatives?: boolean;
   lowerIsBetter?: boolean;
-  /** It may exceed 1, and `zeroDivision` does not apply. */
+  /** It is best at one value, so a change has no direction. */
+  hasTargetValue?: boolean;
+  /** It may be negative. */
+  isSigned?: boolean;
+  /** The scale of its interval, for a metric of scores. */
+  intervalScale?: 'logit' | 'log' | 'linear' | 'proportion' | 'effective-proportion';
+  /** It may exceed 1, is no percentage, and `zeroDivision` does not apply. */
   isUnbounded?: boolean;
   /** Why it can be undefined. */
   undefinedReason?: string;
 }
 
-const KAPPA = { scope: 'overall', undefinedReason: 'all samples and predictions are of one class' } as const;
+const AGREEMENT = { scope: 'overall', needsTrueNegatives: true } as const;
+const KAPPA = {
+  ...AGREEMENT,
+  isSigned: true,
+  undefinedReason: 'all samples and predictions are of one class',
+} as const;
+const MEAN_AP = { scope: 'overall', undefinedReason: 'no class has a true box' } as const;
+const CALIBRATION = {
+  scope: 'overall',
+  needsScores: true,
+  isUnbounded: true,
+  isSigned: true,
+  hasTargetValue: true,
+  intervalScale: 'linear',
+  undefinedReason: 'the logistic regression has no finite solution, as when the scores separate the classes',
+} as const;
 const PROBABILISTIC = { scope: 'overall', needsScores: true, lowerIsBetter: true } as const;
-const RATIO = { scope: 'class', isUnbounded: true } as const;
+const RATIO = { scope: 'class', isUnbounded: true, needsTrueNegatives: true } as const;
 
 const DEFINITIONS = {
   precision: {
     heading: ['precision', '精确率'],
-    aliases: { ppv: ['ppv', '阳性预测值'] },
+    aliases: { ppv: ['PPV', '阳性预测值'] },
     scope: 'class',
     getProportion: ({ tp, fp }) => [tp, tp + fp],
   },
@@ -35,63 +58,82 @@ const DEFINITIONS = {
     scope: 'class',
     getProportion: ({ tp, fn }) => [tp, tp + fn],
   },
-  specificity: { heading: ['specificity', '特异度'], scope: 'class', getProportion: ({ tn, fp }) => [tn, tn + fp] },
+  specificity: {
+    heading: ['specificity', '特异度'],
+    scope: 'class',
+    needsTrueNegatives: true,
+    getProportion: ({ tn, fp }) => [tn, tn + fp],
+  },
   f1: {
-    heading: ['f1', 'F1'],
-    aliases: { dice: ['dice', 'Dice'] },
+    heading: ['F1', 'F1'],
+    aliases: { dice: ['Dice', 'Dice'] },
     scope: 'class',
     compute: ({ tp, fp, fn }) => computeFScore(tp, fp, fn, 1),
   },
   fBeta: {
-    heading: ['f-beta', 'F-beta'],
+    heading: ['F-beta', 'F-beta'],
     scope: 'class',
     compute: ({ tp, fp, fn }, beta) => computeFScore(tp, fp, fn, beta),
   },
   jaccard: {
-    heading: ['jaccard', 'Jaccard'],
-    aliases: { iou: ['iou', '交并比'] },
+    heading: ['Jaccard', 'Jaccard'],
+    aliases: { iou: ['IoU', '交并比'] },
     scope: 'class',
     getProportion: ({ tp, fp, fn }) => [tp, tp + fp + fn],
   },
-  npv: { heading: ['npv', '阴性预测值'], scope: 'class', getProportion: ({ tn, fn }) => [tn, tn + fn] },
+  npv: {
+    heading: ['NPV', '阴性预测值'],
+    scope: 'class',
+    needsTrueNegatives: true,
+    getProportion: ({ tn, fn }) => [tn, tn + fn],
+  },
   positiveLikelihoodRatio: {
     ...RATIO,
     heading: ['positive likelihood ratio', '阳性似然比'],
-    aliases: { 'lr+': ['lr+', '阳性似然比'] },
+    aliases: { 'lr+': ['LR+', '阳性似然比'] },
     compute: ({ tp, fp, fn, tn }) => tp / (tp + fn) / (fp / (fp + tn)),
-    undefinedReason: 'it needs positive samples and a false positive',
+    undefinedReason: 'the ratio needs positive samples and a false positive',
   },
   negativeLikelihoodRatio: {
     ...RATIO,
     heading: ['negative likelihood ratio', '阴性似然比'],
-    aliases: { 'lr-': ['lr-', '阴性似然比'] },
+    aliases: { 'lr-': ['LR-', '阴性似然比'] },
     lowerIsBetter: true,
     compute: ({ tp, fp, fn, tn }) => fn / (tp + fn) / (tn / (fp + tn)),
-    undefinedReason: 'it needs positive samples and a true negative',
+    undefinedReason: 'the ratio needs positive samples and a true negative',
   },
-  accuracy: { heading: ['accuracy', '准确率'], scope: 'overall' },
-  balancedAccuracy: { heading: ['balanced accuracy', '平衡准确率'], scope: 'overall' },
-  mcc: { heading: ['mcc', 'MCC'], scope: 'overall' },
+  accuracy: { ...AGREEMENT, heading: ['accuracy', '准确率'] },
+  balancedAccuracy: { ...AGREEMENT, heading: ['balanced accuracy', '平衡准确率'] },
+  mcc: { ...AGREEMENT, heading: ['MCC', 'MCC'], isSigned: true },
   kappa: { ...KAPPA, heading: ['kappa', 'Kappa'] },
   linearKappa: { ...KAPPA, heading: ['linear kappa', '线性加权 Kappa'] },
   quadraticKappa: { ...KAPPA, heading: ['quadratic kappa', '二次加权 Kappa'] },
   subsetAccuracy: { heading: ['subset accuracy', '子集准确率'], scope: 'overall' },
   hammingLoss: { heading: ['hamming loss', '汉明损失'], scope: 'overall', lowerIsBetter: true },
+  invalidRate: { ...AGREEMENT, heading: ['invalid rate', '无效预测率'], lowerIsBetter: true },
   auc: {
-    heading: ['auc', 'AUC'],
+    heading: ['AUC', 'AUC'],
     scope: 'both',
     needsScores: true,
-    undefinedReason: 'it needs positive and negative samples',
+    undefinedReason: 'the data need both positive and negative samples',
+    intervalScale: 'logit',
   },
   averagePrecision: {
     heading: ['average precision', '平均精度'],
-    aliases: { ap: ['ap', '平均精度'] },
+    aliases: { ap: ['AP', '平均精度'] },
     scope: 'both',
     needsScores: true,
+    undefinedReason: 'the class has no true sample',
+    intervalScale: 'effective-proportion',
   },
-  logLoss: { ...PROBABILISTIC, heading: ['log loss', '对数损失'], isUnbounded: true },
-  brier: { ...PROBABILISTIC, heading: ['brier', 'Brier 分数'], isUnbounded: true },
-  ece: { ...PROBABILISTIC, heading: ['ece', '期望校准误差'] },
+  map: { ...MEAN_AP, heading: ['mAP', 'mAP'] },
+  map50: { ...MEAN_AP, heading: ['mAP50', 'mAP50'] },
+  map75: { ...MEAN_AP, heading: ['mAP75', 'mAP75'] },
+  logLoss: { ...PROBABILISTIC, heading: ['log loss', '对数损失'], isUnbounded: true, intervalScale: 'log' },
+  brier: { ...PROBABILISTIC, heading: ['Brier', 'Brier 分数'], isUnbounded: true, intervalScale: 'log' },
+  ece: { ...PROBABILISTIC, heading: ['ECE', '期望校准误差'] },
+  calibrationSlope: { ...CALIBRATION, heading: ['calibration slope', '校准斜率'] },
+  calibrationIntercept: { ...CALIBRATION, heading: ['calibration intercept', '校准截距'] },
 } as const satisfies Record<string, MetricDefinition>;
 
 type Definitions = typeof DEFINITIONS;
@@ -126,7 +168,12 @@ export function parseTopK(name: string): number | undefined {
 export function getMetric(name: MetricName): MetricDefinition {
   const k = parseTopK(name);
   if (k === undefined) return DEFINITIONS[name as keyof Definitions];
-  return { heading: [`top-${k} accuracy`, `Top-${k} 准确率`], scope: 'overall', needsScores: true };
+  return {
+    heading: [`top-${k} accuracy`, `Top-${k} 准确率`],
+    scope: 'overall',
+    needsScores: true,
+    intervalScale: 'proportion',
+  };
 }
 
 /** A metric of one class's outcomes as a function, which gives NaN where the metric is undefined. */

@@ -10,16 +10,8 @@ import { drawReplicates, findBootstrapObstacle } from '../estimators/bootstrap.j
 import type { Estimator, Statistic } from '../estimators/estimator.js';
 import type { Evaluation } from '../report/evaluation.js';
 import type { ReportOptions } from '../report/report-types.js';
+import type { ComparisonTests } from './comparison-types.js';
 import { type JointUnits, joinLabelUnits, joinRows, type Pairing } from './pair-runs.js';
-
-export interface ComparisonTests {
-  paired: boolean;
-  pairedBy?: 'id' | 'row';
-  /** McNemar's exact test of the accuracies, for paired runs. */
-  mcnemar?: { pValue: number; broken: number; fixed: number };
-  /** DeLong's test of two binary AUCs. */
-  delong?: { pValue: number; z: number };
-}
 
 /** The uncertainty of the change in one statistic of the base run. */
 export interface ChangeEstimate extends Pick<Statistic, 'scope' | 'metric'> {

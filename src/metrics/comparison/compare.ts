@@ -1,76 +1,24 @@
 import { createInputError, emitWarning, type WarningOptions } from '../../core/diagnostics.js';
 import { quoteValue } from '../../core/format-value.js';
 import { type Groups, listGroups } from '../../core/groups.js';
-import { defineBooleanOption } from '../../core/option-rules.js';
-import { type OptionSchema, validateOptions } from '../../core/options.js';
+import { validateOptions } from '../../core/options.js';
 import { createIndexMap, type Label } from '../../labels/label.js';
 import { nullifyInterval } from '../../stats/intervals.js';
 import { checkCommonClass, matchClasses } from '../matrix/match-classes.js';
-import {
-  AVERAGES,
-  type Average,
-  type ClassMetricName,
-  METRIC_NAMES,
-  type MetricName,
-  type OverallMetricName,
-  parseTopK,
-} from '../registry.js';
+import { AVERAGES, METRIC_NAMES, parseTopK } from '../registry.js';
 import { createEvaluation, type Evaluable, isEvaluable } from '../report/evaluation.js';
 import { createReport, getScopeValues, nameWarnings } from '../report/report.js';
+import { estimateChanges } from './compare-uncertainty.js';
 import {
-  type AverageScores,
-  type ClassificationReport,
-  type ClassScores,
-  METRIC_OPTIONS,
-  type MetricValues,
-  type ReportOptions,
-} from '../report/report-types.js';
-import { type ComparisonTests, estimateChanges } from './compare-uncertainty.js';
+  type ClassChange,
+  COMPARE_OPTIONS,
+  type CompareOptions,
+  type Comparison,
+  type GroupedComparison,
+} from './comparison-types.js';
 import { pairRuns } from './pair-runs.js';
 
-export interface CompareOptions extends Pick<ReportOptions, keyof typeof METRIC_OPTIONS> {
-  /** States that the test sets differ: the runs are independent, and fewer samples are no loss. */
-  unpaired?: boolean;
-}
-
-/** `next` less `base`. With `confidence`, each metric `x` has an `xInterval` and an `xStandardError`. */
-export type Changes<Name extends MetricName> = MetricValues<Name> & {
-  [Key in Name as `${Key}StandardError`]?: number | null;
-};
-
-export interface ClassChange<L extends Label = Label> {
-  label: L;
-  /** Null where the class is missing from that run. */
-  base: ClassScores<L> | null;
-  next: ClassScores<L> | null;
-  /** Null if either is missing. */
-  change: (Changes<ClassMetricName> & Omit<AverageScores, 'support'>) | null;
-}
-
-export interface Comparison<L extends Label = Label> {
-  /** Worst first: classes that the new run lost, then by change in F1, and last those that it gained. */
-  classes: ClassChange<L>[];
-  base: ClassificationReport<L>;
-  next: ClassificationReport<L>;
-  change: Changes<OverallMetricName> & Partial<Record<Average, Changes<ClassMetricName>>>;
-  /** Samples of the base run that the new run lacks; 0 with `unpaired`. */
-  lostSamples: number;
-  confidence?: number;
-  tests?: ComparisonTests;
-}
-
-export interface GroupedComparison<L extends Label = Label> {
-  groups: { name: string; comparison: Comparison<L> }[];
-  /** Groups of the base run that the new run lacks; none with `unpaired`. */
-  lostGroups: string[];
-  /** With `by`: all rows together. */
-  overall?: Comparison<L>;
-}
-
-export const COMPARE_OPTIONS: OptionSchema<CompareOptions> = {
-  ...METRIC_OPTIONS,
-  unpaired: defineBooleanOption('the test sets differ: do not pair the runs, and accept fewer samples'),
-};
+export * from './comparison-types.js';
 
 function getSeverity({ base, change }: ClassChange): number {
   if (change) return change.f1;

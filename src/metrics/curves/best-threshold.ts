@@ -1,3 +1,5 @@
+import { createInputError } from '../../core/diagnostics.js';
+import { quoteValue } from '../../core/format-value.js';
 import type { Label } from '../../labels/label.js';
 import { confusionMatrixFromCounts } from '../matrix/from-counts.js';
 import type { ConfusionMatrix } from '../matrix/matrix.js';
@@ -5,8 +7,11 @@ import { computeFScore } from '../matrix/outcomes.js';
 import { type BinaryProblem, type BinaryScores, binarizeTargets } from './binary-problem.js';
 import { computeThresholdCounts, type ThresholdCounts } from './threshold-counts.js';
 
-/** Youden's J, or an F-beta such as `'f1'`, `'f2'` or `'f0.5'`. */
-export type Criterion = 'youden' | `f${number}`;
+/**
+ * Youden's J; an F-beta such as `'f1'`, `'f2'` or `'f0.5'`; the highest sensitivity at a minimum specificity, as in
+ * `'specificity=0.9'`; or the highest specificity at a minimum sensitivity.
+ */
+export type Criterion = 'youden' | `f${number}` | `specificity=${number}` | `sensitivity=${number}`;
 
 export interface BestThreshold {
   /** A score at or above it predicts the positive class. Ties select the highest threshold. */
@@ -14,7 +19,7 @@ export interface BestThreshold {
   /** The shortest decimal, of three digits or more, that gives the same predictions. */
   shortThreshold: number;
   by: Criterion;
-  /** The criterion's value there. */
+  /** The criterion's value there; for a stated specificity the sensitivity, and vice versa. */
   value: number;
   precision: number;
   recall: number;
@@ -24,7 +29,10 @@ export interface BestThreshold {
 }
 
 export function isCriterion(value: unknown): value is Criterion {
-  return typeof value === 'string' && /^(youden|f\d{1,6}(\.\d+)?)$/.test(value);
+  return (
+    typeof value === 'string' &&
+    /^(youden|f\d{1,6}(\.\d+)?|(specificity|sensitivity)=(0?\.\d+|0|1(\.0+)?))$/.test(value)
+  );
 }
 
 /** The highest score under `threshold`, if it is above `floor`. */
@@ -60,20 +68,44 @@ function findMaxIndex(length: number, getValue: (i: number) => number): number {
   return maxIndex;
 }
 
+type Counts = Omit<ThresholdCounts, 'thresholds'>;
+
+/** 0.9 × 10 must count as 9. */
+const RATE_TOLERANCE = 1e-12;
+
+/** The value to maximize at each threshold index; -Infinity where a stated rate is not met. */
+function createObjective({ tps, fps, positives, negatives }: Counts, criterion: Criterion): (index: number) => number {
+  // Over one denominator, equal values of J compare as equal.
+  if (criterion === 'youden') return (i) => (tps[i] * negatives - fps[i] * positives) / (positives * negatives);
+  const [name, rateText] = criterion.split('=');
+  const minimumRate = Number(rateText) - RATE_TOLERANCE;
+  if (name === 'specificity') return (i) => (fps[i] <= (1 - minimumRate) * negatives ? tps[i] / positives : -Infinity);
+  if (name === 'sensitivity') return (i) => (tps[i] >= minimumRate * positives ? 1 - fps[i] / negatives : -Infinity);
+  const beta = Number(criterion.slice(1));
+  return (i) => computeFScore(tps[i], fps[i], positives - tps[i], beta);
+}
+
+/** The index of the best threshold; -1 if only a threshold above every score has the stated specificity. */
+export function findBestIndex(counts: Counts, criterion: Criterion): number {
+  const getValue = createObjective(counts, criterion);
+  const index = findMaxIndex(counts.tps.length, getValue);
+  return getValue(index) === -Infinity ? -1 : index;
+}
+
 export function findBestThreshold(
   problems: readonly BinaryProblem[],
   counts: ThresholdCounts,
   by: Criterion,
 ): BestThreshold {
   const { thresholds, tps, fps, positives, negatives } = counts;
-  const beta = by === 'youden' ? undefined : Number(by.slice(1));
-  // Over one denominator, equal values of J compare as equal.
-  const getValue = (i: number): number =>
-    beta === undefined
-      ? (tps[i] * negatives - fps[i] * positives) / (positives * negatives)
-      : computeFScore(tps[i], fps[i], positives - tps[i], beta);
-  const bestIndex = findMaxIndex(tps.length, getValue);
-  const value = getValue(bestIndex);
+  const bestIndex = findBestIndex(counts, by);
+  if (bestIndex < 0) {
+    const name = problems.length === 1 ? ` for ${quoteValue(problems[0].label)}` : '';
+    throw createInputError(
+      `no threshold gives ${by}${name}: the highest score has a specificity of ${1 - fps[0] / negatives}; state a lower rate`,
+    );
+  }
+  const value = createObjective(counts, by)(bestIndex);
   const tp = tps[bestIndex];
   const fp = fps[bestIndex];
   const nextThreshold = thresholds[bestIndex + 1] ?? -Infinity;

@@ -1,10 +1,13 @@
-import { createInputError, type WarningOptions } from '../../core/diagnostics.js';
+import { createInputError, createOptionError } from '../../core/diagnostics.js';
 import { msg } from '../../core/message.js';
-import { defineNumberOption, WARNING_OPTION } from '../../core/option-rules.js';
-import { type OptionSchema, validateOptions } from '../../core/options.js';
+import { validateOptions } from '../../core/options.js';
 import { getCommonLength } from '../../labels/label-encoder.js';
 import { toWeights } from '../../labels/weights.js';
-import type { Samples } from '../run.js';
+import { measureDesignEffect } from '../../stats/design-effect.js';
+import { computeWilsonInterval, getCriticalValue, type Interval } from '../../stats/intervals.js';
+import { sumValues } from '../../stats/sum.js';
+import type { AnyRun, Samples, Subjects } from '../run.js';
+import { getRunScores } from '../run-access.js';
 import {
   type BinarizedScores,
   binarizeTargets,
@@ -13,12 +16,11 @@ import {
   SCORED_SAMPLE_KEYS,
   type ScoredSamples,
 } from './binary-problem.js';
+import { assignBins, sumBins } from './calibration-bins.js';
+import { CALIBRATION_OPTIONS, type CalibrationOptions } from './calibration-options.js';
 import { findNonProbability, validateColumn } from './validate-scores.js';
 
-export interface CalibrationOptions extends WarningOptions {
-  /** Of equal width, from 0 to 1. Default 10. */
-  bins?: number;
-}
+export { CALIBRATION_OPTIONS, type CalibrationOptions };
 
 export interface CalibrationCurve {
   /** Whether the probabilities are of the positive class, or are the confidence of the predicted class. */
@@ -26,8 +28,13 @@ export interface CalibrationCurve {
   /** For each bin that has samples. */
   meanPredicted: number[];
   fractionPositive: number[];
+  /** With `confidence`: Wilson's interval of each `fractionPositive`. */
+  fractionPositiveIntervals?: Interval[];
+  confidence?: number;
   /** The weight in every bin. A bin includes its upper edge. */
   histogram: number[];
+  /** Ascending, and one more than the bins. Quantile edges can repeat. */
+  binEdges: number[];
   /** The expected calibration error: the mean distance from the diagonal, weighted by the histogram. */
   ece: number;
 }
@@ -37,15 +44,11 @@ export interface Forecasts {
   target: CalibrationCurve['target'];
   probabilities: ArrayLike<number>;
   outcomes: Uint8Array;
-  weights?: Float64Array;
+  weights?: Float64Array | undefined;
 }
 
-export const DEFAULT_BIN_COUNT = 10;
-
-export const CALIBRATION_OPTIONS: OptionSchema<CalibrationOptions> = {
-  bins: defineNumberOption(`bins of equal width (default: ${DEFAULT_BIN_COUNT})`, { min: 1, max: 1000, integer: true }),
-  onWarning: WARNING_OPTION,
-};
+const RUN_KEYS = ['matrix', 'scores', 'samples', 'unit', 'taskMetrics', 'threshold', 'thresholdSelection', 'readRows'];
+const SAMPLE_KEYS = ['yPred', 'predScore', 'ids', 'rowIndices', 'subjects', 'omitted'];
 
 export function checkProbabilities(columns: readonly ArrayLike<number>[], purpose: string): void {
   const example = findNonProbability(columns);
@@ -81,7 +84,7 @@ export function getScoreForecasts(scores: BinarizedScores): Forecasts {
 
 export function getConfidenceForecasts({ yTrue, yPred, predScore, sampleWeight }: Samples): Forecasts {
   const length = getCommonLength({ yTrue, yPred, predScore, sampleWeight });
-  if (length === 0) throw createInputError('there are no samples; give at least one');
+  if (length === 0) throw createInputError('yTrue has 0 samples; give at least 1');
   return {
     target: 'top-label',
     probabilities: validateColumn(predScore as ArrayLike<number>, (i) => `predScore[${i}]`),
@@ -90,54 +93,92 @@ export function getConfidenceForecasts({ yTrue, yPred, predScore, sampleWeight }
   };
 }
 
-/** The edges are multiples of the step, as in NumPy's `linspace`. */
-export function getCalibrationBin(probability: number, binCount: number): number {
-  const step = 1 / binCount;
-  const bin = Math.min(binCount - 1, Math.floor(probability * binCount));
-  if (bin + 1 < binCount && probability > (bin + 1) * step) return bin + 1;
-  return bin > 0 && probability <= bin * step ? bin - 1 : bin;
+/** The design effect of each bin's fraction of positives. Pooled multi-label forecasts repeat the samples. */
+function measureBinDesignEffects(
+  { outcomes, weights }: Forecasts,
+  bins: Uint16Array,
+  { ids, indices }: Subjects,
+): Map<number, number> {
+  const rowsByBin = Map.groupBy(bins.keys(), (row) => bins[row]);
+  const successes = new Float64Array(ids.length);
+  const trials = new Float64Array(ids.length);
+  const designEffects = new Map<number, number>();
+  for (const [bin, rows] of rowsByBin) {
+    for (const row of rows) {
+      const subject = indices[row % indices.length];
+      trials[subject] += weights?.[row] ?? 1;
+      successes[subject] += (weights?.[row] ?? 1) * outcomes[row];
+    }
+    designEffects.set(bin, measureDesignEffect(successes, trials));
+    successes.fill(0);
+    trials.fill(0);
+  }
+  return designEffects;
 }
 
-function binForecasts({ target, probabilities, outcomes, weights }: Forecasts, binCount: number): CalibrationCurve {
-  const [histogram, probabilitySums, outcomeSums] = [0, 1, 2].map(() => new Array<number>(binCount).fill(0));
-  for (let row = 0; row < outcomes.length; row++) {
-    const bin = getCalibrationBin(probabilities[row], binCount);
-    const weight = weights ? weights[row] : 1;
-    histogram[bin] += weight;
-    probabilitySums[bin] += weight * probabilities[row];
-    outcomeSums[bin] += weight * outcomes[row];
-  }
+function binForecasts(forecasts: Forecasts, options: CalibrationOptions, subjects?: Subjects): CalibrationCurve {
+  const { bins, edges } = assignBins(forecasts, options);
+  const { histogram, probabilitySums, outcomeSums } = sumBins(forecasts, bins, edges.length - 1);
   const filledBins = [...histogram.keys()].filter((bin) => histogram[bin] > 0);
-  const sumBins = (getValue: (bin: number) => number): number =>
-    filledBins.reduce((total, bin) => total + getValue(bin), 0);
-  return {
-    target,
+  const gaps = outcomeSums.map((sum, bin) => Math.abs(sum - probabilitySums[bin]));
+  const curve = {
+    target: forecasts.target,
     meanPredicted: filledBins.map((bin) => probabilitySums[bin] / histogram[bin]),
     fractionPositive: filledBins.map((bin) => outcomeSums[bin] / histogram[bin]),
-    histogram,
-    ece: sumBins((bin) => Math.abs(outcomeSums[bin] - probabilitySums[bin])) / sumBins((bin) => histogram[bin]),
+    histogram: [...histogram],
+    binEdges: edges,
+    ece: sumValues(gaps) / sumValues(histogram),
   };
+  const { confidence } = options;
+  if (confidence === undefined) return curve;
+  if (forecasts.weights?.every(Number.isInteger) === false)
+    throw createOptionError(msg`{confidence} needs integer weights, and these are fractional; remove either`);
+  const designEffects = subjects && measureBinDesignEffects(forecasts, bins, subjects);
+  const z = getCriticalValue(confidence);
+  const fractionPositiveIntervals = filledBins.map((bin) =>
+    computeWilsonInterval(outcomeSums[bin], histogram[bin], z * Math.sqrt(designEffects?.get(bin) ?? 1)),
+  );
+  return { ...curve, fractionPositiveIntervals, confidence };
+}
+
+type CalibrationInput = ScoredSamples | Samples | AnyRun;
+
+function getInputScores(input: CalibrationInput): ScoredSamples | undefined {
+  if (!('yTrue' in input)) return input.scores;
+  if (!('yScore' in input)) return undefined;
+  // A multi-label run has label lists, and no `multilabel` flag.
+  const isRun =
+    input.yScore instanceof Map && 'labels' in input && Array.isArray((input.yTrue as ArrayLike<unknown>)[0]);
+  return isRun ? getRunScores(input as AnyRun) : (input as ScoredSamples);
 }
 
 /**
  * Computes a calibration curve, as scikit-learn's `calibration_curve` does, with its histogram and ECE.
- * @param input `{ yTrue, yScore }` with probabilities, or `{ yTrue, yPred, predScore }` with the predicted class's.
+ * @param input A run; `{ yTrue, yScore }` with probabilities; or `{ yTrue, yPred, predScore }` with the predicted class's.
+ * @param options `bins`, `binning` and `confidence`. They may also be keys of `input`.
  * @returns The curve. With more than two classes, it is that of the predicted class's confidence.
- * @throws ConfmatError if a score is outside 0 to 1.
+ * @throws ConfmatError if the input has no scores, or a score is outside 0 to 1.
  * @example
  * computeCalibrationCurve({ yTrue: [0, 1, 1], yScore: [0.2, 0.4, 0.9], bins: 5 }).ece;
  */
-export function computeCalibrationCurve(input: (ScoredSamples | Samples) & CalibrationOptions): CalibrationCurve {
-  validateOptions(input, CALIBRATION_OPTIONS, [...SCORED_SAMPLE_KEYS, 'yPred', 'predScore', 'ids', 'rowIndices']);
-  if (!('yScore' in input) && !input.predScore)
+export function computeCalibrationCurve(
+  input: CalibrationInput & CalibrationOptions & { subjects?: Subjects | undefined },
+  options: CalibrationOptions = {},
+): CalibrationCurve {
+  validateOptions(input, CALIBRATION_OPTIONS, [...SCORED_SAMPLE_KEYS, ...SAMPLE_KEYS, ...RUN_KEYS]);
+  validateOptions(options, CALIBRATION_OPTIONS);
+  const samples = ('yTrue' in input ? input : input.samples) as Samples | undefined;
+  const scoredSamples = getInputScores(input);
+  if (!scoredSamples && !samples?.predScore)
     throw createInputError(msg`calibration needs yScore, or yPred with {predScore}; give either`);
-  const scores = 'yScore' in input ? binarizeTargets(input) : undefined;
+  const scores = scoredSamples && binarizeTargets(scoredSamples);
   if (scores)
     checkProbabilities(
       scores.problems.map((problem) => problem.scores),
       'calibration',
     );
-  const forecasts = scores ? getScoreForecasts(scores) : getConfidenceForecasts(input as Samples);
+  const forecasts = scores ? getScoreForecasts(scores) : getConfidenceForecasts(samples as Samples);
   checkProbabilities([forecasts.probabilities], 'calibration');
-  return binForecasts(forecasts, input.bins ?? DEFAULT_BIN_COUNT);
+  const { bins = input.bins, binning = input.binning, confidence = input.confidence } = options;
+  return binForecasts(forecasts, { bins, binning, confidence }, samples?.subjects);
 }

@@ -1,3 +1,4 @@
+import type { Label } from '../../labels/label.js';
 import type { Interval } from '../../stats/intervals.js';
 import type { Average, MetricName } from '../registry.js';
 
@@ -13,14 +14,21 @@ export interface Statistic {
   intervalMethod?: 'wilson' | 'delong';
 }
 
-/** Statistics as functions of the weights of units, which are cells or rows. The bootstrap redraws the weights. */
+/** Statistics as functions of the weights of units, such as cells or images. Resampling redraws the weights. */
 export interface Estimator {
   /** The original weight of each unit. */
   counts: Float64Array;
   statistics: Statistic[];
-  /** The approximate number of operations in one evaluation of all statistics. */
+  /** The approximate number of operations in one evaluation of all statistics. It sets the number of resamples. */
   cost: number;
+  /** Weights are non-negative integers with any total. The caller reuses the array. */
   setWeights(weights: Float64Array): void;
+}
+
+/** The estimator of a task's own metrics. Each unit is a subject of weight 1. */
+export interface TaskEstimator extends Estimator {
+  /** The classes that numeric scopes index. */
+  classes: readonly Label[];
 }
 
 /** Caches `compute` until `getVersion` changes. */

@@ -1,7 +1,9 @@
 import type { Label } from '../../labels/label.js';
 import { sumValues, sumWeighted } from '../../stats/sum.js';
 import type { BinarizedScores } from '../curves/binary-problem.js';
-import { DEFAULT_BIN_COUNT, type Forecasts, getCalibrationBin, getScoreForecasts } from '../curves/calibration.js';
+import { type Forecasts, getScoreForecasts } from '../curves/calibration.js';
+import { assignBins } from '../curves/calibration-bins.js';
+import { DEFAULT_BIN_COUNT } from '../curves/calibration-options.js';
 import { findNonProbability } from '../curves/validate-scores.js';
 import type { MetricName } from '../registry.js';
 import { listAreaStatistics, type RowWeights } from './area-statistics.js';
@@ -16,7 +18,7 @@ function defineMean(metric: MetricName, values: Float64Array, weights: RowWeight
 }
 
 function defineEce({ probabilities, outcomes }: Forecasts, weights: RowWeights): Statistic {
-  const bins = outcomes.map((_, row) => getCalibrationBin(probabilities[row], DEFAULT_BIN_COUNT));
+  const { bins } = assignBins({ probabilities }, {});
   const evaluate = (): number => {
     const { values } = weights;
     const gaps = new Float64Array(DEFAULT_BIN_COUNT);

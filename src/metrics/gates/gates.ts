@@ -4,8 +4,6 @@ import { msg } from '../../core/message.js';
 import { getNormalQuantile } from '../../core/normal.js';
 import { formatFixed } from '../../core/number-format.js';
 import { checkKeys } from '../../core/options.js';
-import type { Label } from '../../labels/label.js';
-import type { Names } from '../../labels/names.js';
 import { getCriticalValue } from '../../stats/intervals.js';
 import { type Comparison, checkComparison, type GroupedComparison } from '../comparison/compare.js';
 import { MIN_SAMPLES } from '../estimators/bootstrap.js';
@@ -15,26 +13,9 @@ import { checkReport, getScopeValues } from '../report/report.js';
 import type { GroupedReport, MultilabelReport } from '../report/report-types.js';
 import { type GatedGroup, type Gates, type GateTarget, listGateTargets } from './gate-targets.js';
 
-export interface GateResult {
-  /** As it was given. */
-  gate: string;
-  passed: boolean;
-  score: string;
-  label?: Label;
-  group?: string;
-  /** The metric, or how far it dropped. NaN when it is undefined. */
-  value: number;
-  limit: number;
-  /** With `confidence`: the smallest drop that this gate finds four times in five. */
-  detectableDrop?: number;
-  message: string;
-}
+import type { GateFailure, GateOptions, GateResult } from './gate-types.js';
 
-export type GateFailure = GateResult;
-
-export interface GateOptions {
-  names?: Names;
-}
+export type { GateFailure, GateOptions, GateResult };
 
 /** 0.9 - 0.88 exceeds 0.02 in binary; a metric that meets its limit in decimal passes. */
 const ROUNDING = 1e-12;
@@ -89,7 +70,9 @@ function evaluateLimits(
       : `${formatNearLimit(value, identity.limit)}, ${relation}`;
     return {
       ...identity,
+      kind: sign > 0 ? 'min' : 'max',
       passed,
+      status: passed ? 'passed' : 'failed',
       value,
       message: `${subject} is ${state} the ${bound} of ${identity.limit}`,
     };
@@ -138,7 +121,16 @@ function evaluateDrop(target: GateTarget<Comparison>, testCount: number): GateRe
       ? comparison.classes[scope][side]
       : comparison[side] && getScopeValues(comparison[side], scope),
   ) as (Record<string, number> | null)[];
-  if (base === null) return { ...identity, passed: true, value: 0, message: `${subject} is new` };
+  if (base === null)
+    return {
+      ...identity,
+      kind: 'maxDrop',
+      passed: true,
+      status: 'passed',
+      base: null,
+      value: 0,
+      message: `${subject} is new`,
+    };
   const before = readMetric(base, target);
   const after = next && readMetric(next, target);
   const isLoss = getMetric(metric).lowerIsBetter;
@@ -153,7 +145,16 @@ function evaluateDrop(target: GateTarget<Comparison>, testCount: number): GateRe
   // Too few samples to resample leave the floor below. Otherwise, with no standard error, the limit alone decides.
   const standardError = change?.[`${metric}StandardError`] ?? (sampleCount < MIN_SAMPLES ? 0 : Number.NaN);
   if (comparison.confidence === undefined || Number.isNaN(standardError + value))
-    return { ...identity, passed: !exceedsLimit, value, message: summary };
+    return {
+      ...identity,
+      kind: 'maxDrop',
+      base: before,
+      next: after,
+      passed: !exceedsLimit,
+      status: exceedsLimit ? 'failed' : 'passed',
+      value,
+      message: summary,
+    };
 
   // The bootstrap sees no variance in a few samples that all agree, so two samples' worth is the floor.
   const flooredError = Math.max(standardError, 2 / sampleCount);
@@ -166,7 +167,17 @@ function evaluateDrop(target: GateTarget<Comparison>, testCount: number): GateRe
     passed && detectableDrop > limit
       ? `; too few samples to detect a drop under ${formatFixed(detectableDrop, 3)}`
       : '';
-  return { ...identity, passed, value, detectableDrop, message: summary + (exceedsLimit ? significance : '') + power };
+  const pastLimitStatus = isSignificant ? 'failed' : 'inconclusive';
+  return {
+    ...identity,
+    kind: 'maxDrop',
+    base: before,
+    next: after,
+    passed,
+    status: exceedsLimit ? pastLimitStatus : 'passed',
+    value,
+    message: summary + (exceedsLimit ? significance : '') + power,
+  };
 }
 
 function listComparisons(input: Comparison | GroupedComparison): GatedGroup<Comparison>[] {
@@ -229,7 +240,17 @@ export function evaluateComparisonGates(
   if (results.length === 0) return results;
   const createLoss = (value: number, loss: string, group?: string): GateResult => {
     const message = `the new run lacks ${loss}; evaluate it in full, or state that the test sets differ with --unpaired`;
-    return { gate: 'lostSamples', score: 'lostSamples', group, passed: false, value, limit: 0, message };
+    return {
+      gate: 'lostSamples',
+      score: 'lostSamples',
+      group,
+      kind: 'lostSamples',
+      passed: false,
+      status: 'failed',
+      value,
+      limit: 0,
+      message,
+    };
   };
   const lostGroups = 'groups' in comparison ? comparison.lostGroups : [];
   const losses = listComparisons(comparison)

@@ -11,49 +11,53 @@ import {
 import type { OptionSchema } from '../../core/options.js';
 import type { Label } from '../../labels/label.js';
 import type { Interval } from '../../stats/intervals.js';
+import type { ModelTests } from '../comparison/comparison-types.js';
 import type { ScoredSamples } from '../curves/binary-problem.js';
+import { BINNING_OPTIONS, type BinningOptions, CONFIDENCE_OPTION } from '../curves/calibration-options.js';
 import type { OmittedRows } from '../matrix/matrix.js';
 import type { ConfusedPair } from '../matrix/most-confused.js';
 import type { Outcomes } from '../matrix/outcomes.js';
-import type { ClassMetricName, MetricName, OutcomeMetricName, OverallMetricName } from '../registry.js';
+import type { Average, ClassMetricName, MetricName, OutcomeMetricName, OverallMetricName } from '../registry.js';
+import type { ThresholdSelection } from '../run.js';
 
-export interface ReportOptions extends WarningOptions {
+export interface ReportOptions extends WarningOptions, BinningOptions {
   /** Of `fBeta`: recall counts `beta` times as much as precision. Default 1. */
-  beta?: number;
+  beta?: number | undefined;
   /** The value of a metric whose denominator is zero. NaN keeps it out of the averages. Default: 0, with a warning. */
-  zeroDivision?: 'warn' | number;
+  zeroDivision?: 'warn' | number | undefined;
   /** A level such as 0.95 adds an interval to every metric. */
-  confidence?: number;
-  /** Of the bootstrap. Default 0. */
-  seed?: number;
-  /** Metrics that the report must hold, such as `top3Accuracy`. Only these are bootstrapped. */
-  metrics?: readonly string[];
+  confidence?: number | undefined;
+  /** Of the bootstrap and the permutation test. Default 0. */
+  seed?: number | undefined;
+  /** Metrics that the report must hold, such as `top3Accuracy`. Only these are resampled. */
+  metrics?: readonly string[] | undefined;
   /** Further values of k for top-k accuracy. */
-  topK?: readonly number[];
-  /** The model's scores, which add AUC, average precision, and for probabilities log loss, Brier score and ECE. */
-  scores?: ScoredSamples;
-  /** The class whose metrics stand for a run in a table of groups. Default: that of the scores, or 1 or true. */
-  positive?: Label;
+  topK?: readonly number[] | undefined;
+  /** The model's scores, which add AUC, average precision, and for probabilities log loss, Brier score and calibration. */
+  scores?: ScoredSamples | undefined;
+  /** The class whose metrics represent a run in a table of groups. Default: that of the scores, or 1 or true. */
+  positive?: Label | undefined;
   /** For groups: adds `mean` and `std`. */
-  mean?: boolean;
+  mean?: boolean | undefined;
 }
 
 export const METRIC_OPTIONS: OptionSchema<
-  Pick<ReportOptions, 'beta' | 'confidence' | 'seed' | 'metrics' | 'topK' | 'onWarning'>
+  Pick<ReportOptions, 'beta' | 'confidence' | 'seed' | 'metrics' | 'topK' | 'bins' | 'binning' | 'onWarning'>
 > = {
   metrics: defineListOption('the metrics to show, such as accuracy,macro.f1,sensitivity,top5Accuracy'),
   beta: defineNumberOption('add an F-beta, such as 2 or 0.5', { min: 0, max: 1e6 }),
-  confidence: defineOption({
-    ...defineNumberOption('add intervals at this level, such as 0.95', { min: 0, max: 1 }),
-    expected: 'a level between 0 and 1, such as 0.95',
-    isValid: (value) => typeof value === 'number' && value > 0 && value < 1,
+  confidence: CONFIDENCE_OPTION,
+  seed: defineNumberOption('seed of the bootstrap and the permutation test (default: 0)', {
+    min: 0,
+    max: 2 ** 32 - 1,
+    integer: true,
   }),
-  seed: defineNumberOption('of the bootstrap (default: 0)', { min: 0, max: 2 ** 32 - 1, integer: true }),
   topK: defineOption({
     help: 'values of k',
     expected: 'an array of positive integers',
     isValid: (value) => Array.isArray(value) && value.every((k) => Number.isInteger(k) && k > 0),
   }),
+  ...BINNING_OPTIONS,
   onWarning: WARNING_OPTION,
 };
 
@@ -87,7 +91,7 @@ export type AverageScores = MetricValues<ClassMetricName> &
 
 export type ClassScores<L extends Label = Label> = AverageScores & Outcomes & { label: L };
 
-export type IntervalMethod = 'wilson' | 'delong' | 'bootstrap';
+export type IntervalMethod = 'wilson' | 'koopman' | 'delong' | 'delta' | 'wald' | 'bootstrap' | 'selection-bootstrap';
 
 export type MultilabelReport<L extends Label = Label> = MetricValues<OverallMetricName> & {
   classes: ClassScores<L>[];
@@ -102,20 +106,34 @@ export type MultilabelReport<L extends Label = Label> = MetricValues<OverallMetr
   beta: number;
   mostConfused: ConfusedPair<L>[];
   positive?: L;
+  /** Set if the `positive` option named the class. */
+  isPositiveStated?: true;
   /** The threshold that produced the predictions. */
   threshold?: number;
+  thresholdSelection?: ThresholdSelection;
   /** Rows that are in no metric; absent if there are none. */
   omitted?: OmittedRows;
   /** Why each NaN or null is undefined, by names such as `kappa` and `auc:cat`. */
   undefinedReasons?: Record<string, string>;
   confidence?: number;
   seed?: number;
-  /** By metric. An average always has a bootstrap interval. */
-  intervalMethods?: Partial<Record<MetricName, IntervalMethod>>;
+  /** By metric, and for averages by names such as `macro.f1`. */
+  intervalMethods?: Partial<Record<MetricName | `${Average}.${ClassMetricName}`, IntervalMethod>>;
+  /** With `confidence`: the independent unit, where that is not a sample. */
+  resamplingUnit?: 'subject' | 'image' | 'sentence';
 };
 
+type AreaValues = MetricValues<'auc' | 'averagePrecision'> & { support: number };
+
+/** The report of scores without predicted labels. With one score per sample, classes and averages have only `support`. */
+export type ScoreReport<L extends Label = Label> = Omit<
+  MultilabelReport<L>,
+  'classes' | 'macro' | 'micro' | 'weighted' | 'accuracy'
+> & { classes: (AreaValues & { label: L })[] } & Record<'macro' | 'micro' | 'weighted', AreaValues>;
+
+/** A matrix with `background` has no true negatives, so its report lacks `tn`, `accuracy` and the metrics that need them. */
 export type ClassificationReport<L extends Label = Label> = MultilabelReport<L> &
-  Record<'balancedAccuracy' | 'mcc' | 'kappa' | 'linearKappa' | 'quadraticKappa', number>;
+  Record<'balancedAccuracy' | 'mcc' | 'kappa', number>;
 
 export interface GroupedReport<Report = ClassificationReport> {
   groups: { name: string; model?: string; slice?: string; report: Report }[];
@@ -126,4 +144,6 @@ export interface GroupedReport<Report = ClassificationReport> {
   std?: Report;
   /** With `by` and several models, in place of `overall`, `mean` and `std`. */
   models?: { name: string; overall?: Report; mean?: Report; std?: Report }[];
+  /** With `confidence` and three or more models: each against the first. */
+  modelTests?: ModelTests;
 }
