@@ -1,9 +1,10 @@
 import { createInputError } from '../../core/diagnostics.js';
 import { quoteValue } from '../../core/format-value.js';
 import { MAX_CLASSES } from '../../core/limits.js';
+import { msg } from '../../core/message.js';
 import { checkKeys } from '../../core/options.js';
 import { getColumnClasses } from '../../labels/argmax.js';
-import { createClassLimitError, isList, type Label, toLabels } from '../../labels/label.js';
+import { createClassLimitError, isList, type Label, toLabel, toLabels } from '../../labels/label.js';
 import { isCount, throwInvalidCount } from '../../labels/weights.js';
 import { ConfusionMatrix } from './matrix.js';
 
@@ -11,11 +12,25 @@ export interface Counts<L extends Label = Label> {
   /** Rows are true classes and columns predicted ones. */
   counts: ArrayLike<ArrayLike<number>>;
   /** The class of each row and column. Default: 0, 1, 2, … */
-  labels?: ArrayLike<L>;
+  labels?: ArrayLike<L> | undefined;
+  /** For boxes or spans: the last of `labels`, whose row has the unmatched predictions and whose column the missed objects. */
+  background?: L | undefined;
+}
+
+/** The background label is a string even where the classes are numbers. */
+function toMatrixLabels(values: ArrayLike<Label>, background: Label | undefined): Label[] {
+  if (background === undefined) return toLabels(values);
+  const labels = isList(values) ? Array.from(values) : [];
+  if (labels.length < 2 || labels.indexOf(background) !== labels.length - 1) {
+    throw createInputError(
+      msg`{background} is ${quoteValue(background)}; it must be the last of {labels}, after at least one class`,
+    );
+  }
+  return [...toLabels(labels.slice(0, -1)), toLabel(background, 'background')];
 }
 
 /**
- * Makes a matrix of counts that were computed elsewhere.
+ * Creates a matrix from counts that were computed elsewhere.
  * @param input A square array of counts, and the label of each row.
  * @returns The matrix.
  * @throws ConfmatError if `counts` is not square, or a count is negative or not finite.
@@ -23,15 +38,15 @@ export interface Counts<L extends Label = Label> {
  * confusionMatrixFromCounts({ counts: [[5, 1], [0, 7]], labels: ['cat', 'dog'] });
  */
 export function confusionMatrixFromCounts<L extends Label = Label>(input: Counts<L>): ConfusionMatrix<L> {
-  checkKeys(input, ['counts', 'labels']);
-  const { counts } = input;
+  checkKeys(input, ['counts', 'labels', 'background']);
+  const { counts, background } = input;
   if (!isList(counts) || counts.length === 0)
     throw createInputError(`counts must be a list of rows, not ${quoteValue(counts)}`);
   const size = counts.length;
   if (size > MAX_CLASSES) throw createClassLimitError('counts');
-  const labels = input.labels === undefined ? getColumnClasses(size, undefined) : toLabels(input.labels);
+  const labels = toMatrixLabels(input.labels ?? getColumnClasses(size, undefined), background);
   if (labels.length !== size) {
-    throw createInputError(`there are ${labels.length} labels for ${size} rows of counts; give one label a row`);
+    throw createInputError(`labels has ${labels.length} entries and counts has ${size} rows; give one label per row`);
   }
   for (let row = 0; row < size; row++) {
     if (isList(counts[row]) && counts[row].length === size) continue;
@@ -51,5 +66,5 @@ export function confusionMatrixFromCounts<L extends Label = Label>(input: Counts
       if (count !== Math.floor(count)) fractional = true;
     }
   }
-  return new ConfusionMatrix(labels as L[], cells, [], fractional);
+  return new ConfusionMatrix(labels as L[], cells, [], fractional, { background });
 }

@@ -5,6 +5,7 @@ import type { Label } from '../../labels/label.js';
 import { forEachCount } from '../../labels/tally.js';
 
 export const NORMALIZATIONS = ['true', 'pred', 'all'] as const;
+export const OMISSION_REASONS = ['ignored', 'missing', 'crowd', 'excess'] as const;
 export type Normalization = (typeof NORMALIZATIONS)[number];
 
 /** Samples whose true or predicted class is not among a matrix's labels. A null prediction is an invalid one. */
@@ -16,26 +17,42 @@ export interface OmittedRows {
   ignored: number;
   /** Dropped by `dropMissing`. */
   missing: number;
+  /** For boxes: crowd regions, and the detections that match one. */
+  crowd?: number;
+  /** For boxes: detections past COCO's 100 for each class and image. */
+  excess?: number;
+}
+
+/** The sum of each reason. `crowd` and `excess` are present only if they are not zero. */
+export function sumOmitted(parts: readonly (Partial<OmittedRows> | undefined)[]): OmittedRows {
+  const total: OmittedRows = { ignored: 0, missing: 0 };
+  for (const reason of OMISSION_REASONS) {
+    const count = parts.reduce((sum, part) => sum + (part?.[reason] ?? 0), 0);
+    if (count > 0) total[reason] = count;
+  }
+  return total;
 }
 
 /** What a matrix records besides its counts. */
 export interface MatrixMetadata {
-  omitted?: OmittedRows;
-  rates?: Normalization;
-  background?: Label;
-  isOrderAssumed?: boolean;
+  omitted?: OmittedRows | undefined;
+  rates?: Normalization | undefined;
+  background?: Label | undefined;
+  isOrderAssumed?: boolean | undefined;
 }
 
-/** The stored form. docs/input-files.md describes it. Version 2 is written only for what version 1 cannot hold. */
+/** The stored form. docs/input-files.md describes it. The lowest version that can hold the matrix is written. */
 export interface MatrixJson {
   format: 'confmat-matrix';
-  version: 1 | 2;
+  version: 1 | 2 | 3;
   labels: Label[];
   counts: number[][];
   leftOut: LeftOut[];
   fractional: boolean;
   omitted?: OmittedRows;
-  rates?: Normalization;
+  rates?: Normalization | undefined;
+  /** In version 3: the last label. */
+  background?: Label;
 }
 
 /** Counts of samples by true class (rows) and predicted class (columns). It is immutable. */
@@ -81,10 +98,10 @@ export class ConfusionMatrix<L extends Label = Label> {
   }
 
   toJSON(): MatrixJson {
-    const { labels, leftOut, fractional, omitted, rates } = this;
+    const { labels, leftOut, fractional, omitted, rates, background } = this;
     const hasInvalidCells = leftOut.some(([, predicted]) => predicted === null);
     const needsVersion2 = hasInvalidCells || omitted.ignored + omitted.missing > 0 || rates !== undefined;
-    return {
+    const json: MatrixJson = {
       format: 'confmat-matrix',
       version: needsVersion2 ? 2 : 1,
       labels: [...labels],
@@ -93,6 +110,7 @@ export class ConfusionMatrix<L extends Label = Label> {
       fractional,
       ...(needsVersion2 ? { omitted: { ...omitted }, rates } : {}),
     };
+    return background === undefined ? json : { ...json, version: 3, omitted: { ...omitted }, background };
   }
 }
 
@@ -115,6 +133,6 @@ export function checkMatrix(value: unknown): asserts value is ConfusionMatrix {
   if (value instanceof ConfusionMatrix) return;
   throw createInputError(
     `${quoteValue(value)} is not a confusion matrix; ` +
-      'make one with confusionMatrix, confusionMatrixFromCounts or confusionMatrixFromJSON',
+      'create one with confusionMatrix, confusionMatrixFromCounts or confusionMatrixFromJSON',
   );
 }
