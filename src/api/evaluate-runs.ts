@@ -94,7 +94,8 @@ export async function evaluateRuns(inputs: Inputs, options: EvaluateRunsOptions 
   const runs = await readRunSet(inputs, settings, {
     matrix: 'optional',
     scores: 'optional',
-    samples: keepRows,
+    // Three or more models are tested against the first, row by row.
+    samples: keepRows || options.confidence !== undefined,
     rows: keepRows,
   });
   const labels = getRunSetLabels(runs);
