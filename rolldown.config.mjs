@@ -1,6 +1,8 @@
 import { chmodSync, copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
 import { defineConfig } from 'rolldown';
+import { minifySync, transformSync } from 'rolldown/utils';
 
 const { resolve } = createRequire(import.meta.url);
 const { dependencies, peerDependencies, engines } = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -41,6 +43,16 @@ function createVersionCheck({ name, isEntry }) {
   return `if (parseInt(process.versions.node, 10) < ${major}) { ${fail} }`;
 }
 
+/** Turns `FILE?raw` into a string: the HTML report's script as minified JavaScript, or its styles without comments. */
+function loadPageAsset(id) {
+  const path = id.slice(0, -'?raw'.length);
+  const source = readFileSync(path, 'utf8');
+  const text = path.endsWith('.css')
+    ? source.replace(/\/\*.*?\*\//gs, '').replace(/\s+/g, ' ')
+    : minifySync('page.js', transformSync(path, source).code).code;
+  return { code: `export default ${JSON.stringify(text)};`, moduleType: 'js' };
+}
+
 // One CommonJS build serves `import` and `require` alike: a program never holds two copies of a class or a font,
 // and the CLI starts sooner than it would as an ES module.
 export default defineConfig({
@@ -70,6 +82,11 @@ export default defineConfig({
     intro: createVersionCheck,
   },
   plugins: [
+    {
+      name: 'inline-page-assets',
+      resolveId: { filter: { id: /\?raw$/ }, handler: (id, importer) => join(dirname(importer), id) },
+      load: { filter: { id: /\?raw$/ }, handler: loadPageAsset },
+    },
     { name: 'copy-fonts', writeBundle: copyFonts },
     { name: 'write-config-schema', writeBundle: writeConfigSchema },
     { name: 'make-runnable', writeBundle: () => chmodSync('dist/cli.js', 0o755) },

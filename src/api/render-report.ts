@@ -4,93 +4,154 @@ import {
   MATRIX_OPTIONS,
   type MatrixOptions,
 } from '../charts/matrix/matrix-options.js';
-import { createInputError } from '../core/diagnostics.js';
+import { createInputError, createOptionError } from '../core/diagnostics.js';
 import { quoteValue } from '../core/format-value.js';
-import { pickOptions } from '../core/options.js';
-import type { Comparison } from '../metrics/comparison/compare.js';
-import type { Normalization } from '../metrics/matrix/matrix.js';
-import type { ClassificationReport } from '../metrics/report/report-types.js';
-import { type ComparisonResult, type EvaluationResult, getResultContext } from '../metrics/results.js';
-import type { Run } from '../metrics/run.js';
-import { isMultilabelRun } from '../metrics/run-access.js';
-import { isGrouped, listGroupEntries, listModelEntries, type RunSet } from '../metrics/run-set.js';
+import { msg } from '../core/message.js';
+import { defineBooleanOption, defineChoiceOption, defineListOption } from '../core/option-rules.js';
+import { type OptionSchema, omitOptions, validateOptions } from '../core/options.js';
+import type { Comparison, GroupedComparison } from '../metrics/comparison/comparison-types.js';
+import {
+  type ComparisonResult,
+  type EvaluationResult,
+  getResultContext,
+  type ResultContext,
+} from '../metrics/results.js';
+import { getRunSetLabels } from '../metrics/run-access.js';
+import { isGrouped, listGroupEntries } from '../metrics/run-set.js';
 import { FORMATS, type Format } from '../render/formats.js';
-import { createComparisonDocument, formatComparison } from '../report/format-comparison.js';
-import { formatMatrix } from '../report/format-matrix.js';
-import { createReportDocument, formatReport } from '../report/format-report.js';
-import { TEXT_OPTIONS, type TextFormat, type TextOptions } from '../report/text-options.js';
-import { writeHtml } from '../report/writers/html.js';
+import { type DocumentOptions, withResultDefaults } from '../report/assemble-document.js';
+import type { ReportDocument } from '../report/document.js';
+import { createComparisonDocument } from '../report/format-comparison.js';
+import { writeMatrices } from '../report/format-matrix.js';
+import { type AnyReport, createReportDocument } from '../report/format-report.js';
+import {
+  OUTPUT_OPTIONS,
+  type OutputOptions,
+  TEXT_FORMATS,
+  TEXT_OPTIONS,
+  type TextFormat,
+  type TextOptions,
+} from '../report/text-options.js';
+import { writeDocument, writeJson } from '../report/write-document.js';
+import { createClassNames } from './class-names.js';
 
-export interface RenderReportOptions {
+export interface RenderReportOptions
+  extends Omit<TextOptions, 'format' | 'gates' | 'warnings'>,
+    OutputOptions,
+    Omit<MatrixOptions & ComparisonOptions, keyof TextOptions | 'mean' | 'positive'> {
+  /** Default `'table'`. An image format gives the figure of the matrices. */
   format?: TextFormat | Format | undefined;
-  /** For Markdown: the paths of figures to link, relative to the document. */
-  figurePaths?: readonly string[] | undefined;
-  /** For a table: the width to fit, in columns. */
-  terminalWidth?: number | undefined;
-  /** For a table: whether to use ANSI colours. */
-  color?: boolean | undefined;
+  /** For an evaluation: write the confusion matrix in place of the metrics. */
+  matrix?: boolean | undefined;
+  /** For HTML: further columns of the example rows. */
+  show?: readonly string[] | undefined;
+}
+
+type Result = EvaluationResult | ComparisonResult;
+/** The options of the evaluation, overridden by those of the call. */
+type Settings = DocumentOptions & Omit<RenderReportOptions, 'format'> & Record<string, unknown>;
+
+const SHARED_OPTIONS: OptionSchema = {
+  ...omitOptions(TEXT_OPTIONS, ['gates', 'warnings']),
+  ...OUTPUT_OPTIONS,
+  format: defineChoiceOption('the format', [...TEXT_FORMATS, ...FORMATS]),
+  show: defineListOption('further columns for the example rows in HTML'),
+};
+
+const OPTIONS_BY_KIND: Record<ResultContext['kind'], OptionSchema> = {
+  evaluation: {
+    // These two decide what is computed, so only `evaluateRuns` takes them.
+    ...omitOptions(MATRIX_OPTIONS, ['mean', 'positive']),
+    ...SHARED_OPTIONS,
+    matrix: defineBooleanOption('write the confusion matrix in place of the metrics'),
+  },
+  comparison: { ...COMPARISON_OPTIONS, ...SHARED_OPTIONS },
+};
+
+/** By its fields, since a result that went through JSON has no context. */
+function getResultKind(result: Result): ResultContext['kind'] {
+  if (typeof result !== 'object' || !Array.isArray(result?.gates) || !Array.isArray(result.sources))
+    throw createInputError(`${quoteValue(result)} is not a result of evaluateRuns or compareRuns`);
+  return 'next' in result || 'lostGroups' in result ? 'comparison' : 'evaluation';
+}
+
+function requireContext(context: ResultContext | undefined, subject: string): ResultContext {
+  if (context) return context;
+  throw createInputError(
+    `${subject} needs the runs, which a copied or parsed result lacks; pass the object that evaluateRuns or compareRuns returned`,
+  );
+}
+
+function resolveSettings(result: Result, context: ResultContext | undefined, options: RenderReportOptions): Settings {
+  const stated = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
+  const { signal: _signal, ...defaults } = context?.options ?? {};
+  const settings: Settings = { ...defaults, names: context?.names, ...stated, runs: context?.runs };
+  if (context && options.names) settings.names = createClassNames(settings).getNames(getRunSetLabels(context.runs));
+  return withResultDefaults(result, settings);
+}
+
+function writeResultMatrices({ runs }: ResultContext, settings: Settings): string {
+  const groups = listGroupEntries(runs);
+  if (settings.mean && new Set(groups.map(({ model, slice }) => slice !== undefined && model)).size > 1)
+    throw createOptionError(msg`{mean} would average the matrices of several models; give one model`);
+  return writeMatrices(isGrouped(runs) ? new Map(groups.map(({ name, run }) => [name, run])) : groups[0].run, settings);
+}
+
+/** Adds the matrices, example rows and figures. Their code is loaded only here. */
+async function extendForHtml(
+  document: ReportDocument,
+  result: Result,
+  context: ResultContext,
+  settings: Settings,
+): Promise<ReportDocument> {
+  const [{ addDetails }, { listFigureBlocks }] = await Promise.all([
+    import('../report/html/add-details.js'),
+    import('./report-figures.js'),
+  ]);
+  const { addedSamples, overall } = result as Partial<Comparison & GroupedComparison>;
+  const detailed = await addDetails(document, {
+    ...settings,
+    runs: context.runs,
+    isComparison: context.kind === 'comparison',
+    omitsAddedIds: Boolean(addedSamples ?? overall?.addedSamples),
+  });
+  return { ...detailed, blocks: [...detailed.blocks, ...(await listFigureBlocks(context, settings))] };
 }
 
 /**
  * Writes what `evaluateRuns` or `compareRuns` gave, with the bytes of the command.
+ * A result that was copied or parsed from JSON has no runs, so it gives the verdict, tables and notes alone.
  * @param result An evaluation or a comparison.
- * @param options The format. The display options of the evaluation are the defaults.
+ * @param options The format, and display and figure options. Those of the evaluation are the defaults.
  * @returns The document or the figure.
- * @throws ConfmatError if `result` is not such a result.
+ * @throws ConfmatError for an invalid option, or if a figure, `matrix` or `show` needs runs that the result lacks.
  * @example
- * const html = await renderReport(await evaluateRuns('predictions.csv'), { format: 'html' });
+ * const html = await renderReport(await evaluateRuns('predictions.csv'), { format: 'html', title: 'Nightly run' });
  */
 export async function renderReport(
   result: EvaluationResult | ComparisonResult,
   options: RenderReportOptions = {},
 ): Promise<Buffer> {
-  const context = getResultContext(result);
-  if (!context) throw createInputError(`${quoteValue(result)} is not a result of evaluateRuns or compareRuns`);
-  const { kind, names } = context;
-  const runs = context.runs as RunSet<Run>;
-  const settings: Record<string, unknown> = { ...context.options, ...options, names };
+  const kind = getResultKind(result);
+  validateOptions(options, OPTIONS_BY_KIND[kind]);
   const { format = 'table' } = options;
-  const models = listModelEntries(runs);
-  const groups = new Map(listGroupEntries(runs).map(({ name, run }) => [name, run]));
+  if (options.show && format !== 'html') throw createOptionError(msg`{show} applies to HTML; set {format} to html`);
+  options.signal?.throwIfAborted();
+  const context = getResultContext(result);
+  const settings = resolveSettings(result, context, options);
   if (FORMATS.includes(format as Format)) {
-    const { renderComparison, renderConfusionMatrix } = await import('./figures.js');
-    const matrices = new Map(groups.entries().map(([name, run]) => [name, run.matrix]));
-    return kind === 'evaluation'
-      ? renderConfusionMatrix(
-          isGrouped(runs) ? matrices : models[0].run.matrix,
-          pickOptions<MatrixOptions>(settings, MATRIX_OPTIONS),
-        )
-      : renderComparison(models[0].run.matrix, models[1].run.matrix, {
-          runNames: [models[0].model, models[1].model],
-          ...pickOptions<ComparisonOptions>(settings, COMPARISON_OPTIONS),
-        });
+    const { renderResultFigure } = await import('./report-figures.js');
+    return renderResultFigure(requireContext(context, 'a figure'), settings);
   }
-  const textOptions = {
-    ...pickOptions<TextOptions>(settings, TEXT_OPTIONS),
-    gates: result.gates,
-    warnings: result.warnings,
-  };
-  if (settings.matrix)
-    return Buffer.from(
-      formatMatrix(models[0].run.matrix, { ...textOptions, normalize: settings.normalize as Normalization }),
-    );
-  if (format !== 'html' || isMultilabelRun(models[0].run)) {
-    return Buffer.from(
-      kind === 'evaluation'
-        ? formatReport(result as ClassificationReport, textOptions)
-        : formatComparison(result as Comparison, textOptions),
-    );
-  }
-  const { writeComparisonDetails, writeReportDetails } = await import('./html-details.js');
-  return Buffer.from(
-    kind === 'evaluation'
-      ? writeHtml(
-          createReportDocument(result as ClassificationReport, textOptions),
-          await writeReportDetails(groups, models.length > 1 ? undefined : models[0].run, settings),
-        )
-      : writeHtml(
-          createComparisonDocument(result as Comparison, textOptions),
-          await writeComparisonDetails(models[0].run, models[1].run, settings),
-        ),
-  );
+  if (settings.matrix) return Buffer.from(writeResultMatrices(requireContext(context, 'a matrix'), settings));
+  if (format === 'json') return Buffer.from(writeJson(result, settings));
+  if (!('classes' in result || 'groups' in result))
+    throw createOptionError(msg`the result has no metrics; evaluate the runs without {matrix}`);
+  const document =
+    kind === 'comparison'
+      ? createComparisonDocument(result as Comparison, settings)
+      : createReportDocument(result as AnyReport, settings);
+  if (format !== 'html' || !(context || options.show)) return Buffer.from(writeDocument(document, settings));
+  const page = await extendForHtml(document, result, requireContext(context, 'showing columns'), settings);
+  return Buffer.from(writeDocument(page, settings));
 }

@@ -1,144 +1,95 @@
+import type { Phrase } from '../core/locale.js';
 import { validateOptions } from '../core/options.js';
-import { getDisplayNames } from '../labels/names.js';
-import { type Comparison, checkComparison, type GroupedComparison } from '../metrics/comparison/compare.js';
-import { getScopeValues } from '../metrics/report/report.js';
-import type { ReportDocument, TextTable } from './document.js';
+import { checkComparison } from '../metrics/comparison/compare.js';
+import type { Comparison, GroupedComparison } from '../metrics/comparison/comparison-types.js';
+import { describeTests } from '../metrics/report/method-notes.js';
+import { listModelEntries } from '../metrics/run-set.js';
 import {
-  createSummaryColumn,
-  listClassColumns,
-  listOverallNames,
-  readSummary,
-  readValue,
-  type SummaryColumn,
-} from './metric-columns.js';
+  applyTranspose,
+  assembleDocument,
+  type DocumentOptions,
+  MAX_MARKDOWN_CLASSES,
+  withResultDefaults,
+} from './assemble-document.js';
+import { createGroupChangeTable, listChangeTables } from './blocks/comparison-tables.js';
+import { createConfusionTable, listConfusions } from './blocks/confusion-tables.js';
+import { createChangeMatrixTable } from './blocks/matrix-table.js';
+import { joinItems, listRunNotes, mergePhrases } from './blocks/notes.js';
+import { compareCounts } from './cell-counts.js';
+import { createNote, type ReportDocument, type TableBlock } from './document.js';
+import { listRunNames } from './format-report.js';
 import { createNotation, type Notation } from './notation.js';
-import { createDocument, listRunNotes, listTestNotes } from './notes.js';
 import { TEXT_OPTIONS, type TextOptions } from './text-options.js';
 import { writeDocument, writeJson } from './write-document.js';
 
-type Reading = ReturnType<typeof readValue>;
+const MAX_GROWN_CONFUSIONS = 10;
 
-function listSideHeadings(prefix: string, { strings, listHeadings }: Notation): string[] {
-  return [prefix + strings.base, prefix + strings.next, ...listHeadings(prefix + strings.change)];
-}
-
-function listSideCells(
-  [base]: Reading,
-  [next]: Reading,
-  [, interval]: Reading,
-  { strings, formatMetric, formatChange, listCells }: Notation,
-): string[] {
-  const values = [base, next].map((value) => (value === undefined ? strings.missing : formatMetric(value)));
-  return [...values, ...listCells(formatChange((next ?? Number.NaN) - (base ?? Number.NaN)), interval, formatChange)];
-}
-
-function listSummaryCells(
-  { base, next, change, classes }: Comparison,
-  column: SummaryColumn,
-  notation: Notation,
-): string[] {
-  const scope = column.getScope(base);
-  const changes =
-    typeof scope === 'number'
-      ? classes.find(({ label }) => String(label) === String(base.classes[scope]?.label))?.change
-      : getScopeValues(change, scope);
-  return listSideCells(readSummary(base, column), readSummary(next, column), readValue(changes, column.name), notation);
-}
-
-function listComparisonTables(
-  comparison: Comparison,
-  { metrics, names }: TextOptions,
-  notation: Notation,
-): TextTable[] {
-  const { classes, base, next } = comparison;
-  const displayNames = getDisplayNames(
-    classes.map(({ label }) => label),
-    names,
-  );
-  const columns = listClassColumns(
-    base,
-    metrics ?? ['f1', ...(base.beta === 1 ? [] : ['fBeta']), 'recall', 'precision'],
-    notation,
-  );
-  const classRows = classes.map((sides, i) => [
-    displayNames[i],
-    ...columns.flatMap(({ name }) =>
-      listSideCells(readValue(sides.base, name), readValue(sides.next, name), readValue(sides.change, name), notation),
-    ),
-  ]);
-  const overallRows = (metrics ?? [...listOverallNames(base), 'macro.f1'])
-    .map((spec) => createSummaryColumn(spec, [base, next], names, notation))
-    .map((column) => [column.heading, ...listSummaryCells(comparison, column, notation)]);
-  return [
-    {
-      header: [notation.strings.class, ...columns.flatMap(({ heading }) => listSideHeadings(`${heading} `, notation))],
-      textColumns: 1,
-      sections: [{ kind: 'class', rows: classRows }],
-    },
-    {
-      header: [notation.strings.metric, ...listSideHeadings('', notation)],
-      textColumns: 1,
-      sections: [{ kind: 'overall', rows: overallRows }],
-    },
-  ].filter(({ header }) => header.length > 1);
-}
-
-function createGroupTable(
-  { groups }: GroupedComparison,
-  { metrics = ['accuracy', 'macro.f1'], names }: TextOptions,
-  notation: Notation,
-): TextTable {
-  const columns = metrics.map((spec) =>
-    createSummaryColumn(
-      spec,
-      groups.map(({ comparison }) => comparison.base),
-      names,
-      notation,
-    ),
-  );
-  const rows = groups.map(({ name, comparison }) => [
-    name,
-    ...columns.flatMap((column) => listSummaryCells(comparison, column, notation)),
-  ]);
-  return {
-    header: [notation.strings.group, ...columns.flatMap(({ heading }) => listSideHeadings(`${heading} `, notation))],
-    textColumns: 1,
-    sections: [{ kind: 'group', rows }],
-  };
+/** The confusions that grew most, and in Markdown a small matrix. HTML has interactive forms of both. */
+function listCountTables(comparison: Comparison, options: DocumentOptions, notation: Notation): TableBlock[] {
+  const { runs, format = 'table' } = options;
+  if (!runs || !['table', 'markdown', 'junit'].includes(format)) return [];
+  const [base, next] = listModelEntries(runs);
+  const omitsAddedIds = Boolean(comparison.addedSamples);
+  const compared = compareCounts({ run: next.run, baseRun: base.run, omitsAddedIds }, notation);
+  if (!compared?.baseCounts) return [];
+  const grown = listConfusions(compared).filter(({ change }, i) => change > 0 && i < MAX_GROWN_CONFUSIONS);
+  const tables = [createConfusionTable(grown, compared, notation)];
+  if (format === 'markdown' && !compared.isMultilabel && comparison.classes.length <= MAX_MARKDOWN_CLASSES) {
+    const title = notation.translate(['Confusion matrix of the new run (change)', '新运行的混淆矩阵（变化）']);
+    tables.push({
+      ...createChangeMatrixTable(compared.baseCounts, compared.counts, notation),
+      title,
+      needsTitle: true,
+    });
+  }
+  return tables;
 }
 
 export function createComparisonDocument(
   comparison: Comparison | GroupedComparison,
-  options: TextOptions,
+  options: DocumentOptions,
 ): ReportDocument {
-  const whole = 'groups' in comparison ? comparison.overall : comparison;
-  const groups = 'groups' in comparison ? comparison.groups : [];
-  const notation = createNotation(options, (whole ?? groups[0].comparison).confidence !== undefined);
+  const grouped = 'groups' in comparison ? comparison : undefined;
+  const overall = 'groups' in comparison ? comparison.overall : comparison;
+  const entries = overall ? [{ name: '', comparison: overall }] : (grouped?.groups ?? []);
+  const { beta } = entries[0].comparison.base;
+  const notation = createNotation(options, beta);
   const { strings } = notation;
-  const tables = [
-    ...(whole ? listComparisonTables(whole, options, notation) : []),
-    ...('groups' in comparison ? [createGroupTable(comparison, options, notation)] : []),
+  const metricTables = overall ? listChangeTables(overall, notation) : [];
+  if (grouped) metricTables.splice(options.format === 'csv' ? 2 : 1, 0, createGroupChangeTable(grouped, notation));
+  const tables = applyTranspose(metricTables, notation);
+  const reports = entries.flatMap(({ name, comparison: { base, next } }) => [
+    { name: `${name} ${strings.base}`.trim(), report: base },
+    { name: `${name} ${strings.next}`.trim(), report: next },
+  ]);
+  const lostGroups = joinItems(grouped?.lostGroups ?? [], notation);
+  const losses: Phrase[] = lostGroups
+    ? [[`groups that the new run lacks: ${lostGroups}`, `新运行缺少的分组：${lostGroups}`]]
+    : [];
+  const blocks = [
+    ...tables,
+    ...(overall ? listCountTables(overall, options, notation) : []),
+    ...listRunNotes(reports, notation),
+    ...losses.map((phrase) => createNote(notation.translate(phrase), 'groups')),
+    ...mergePhrases(entries, (entry) => describeTests(entry.comparison), notation).map((text) => createNote(text)),
   ];
-  const notes = whole
-    ? [...listRunNotes(whole.base, strings.base), ...listRunNotes(whole.next, strings.next), ...listTestNotes(whole)]
-    : groups.flatMap((group) => listTestNotes(group.comparison).map((note) => `${group.name}, ${note}`));
-  return createDocument({ title: strings.comparison, tables, notes }, options, notation);
+  const subject = listRunNames(options).join(' → ');
+  return assembleDocument({ heading: strings.comparison, subject, blocks }, options, notation);
 }
 
 /**
- * Writes how each class's metrics changed, worst first, and then the overall ones.
+ * Writes how the overall metrics changed, and then those of each class, worst first.
  * @param comparison What `compareMatrices` gave.
  * @param options The format, and what to show.
  * @returns The text, which ends in a line break.
- * @throws ConfmatError if `metrics` names one that the comparison lacks.
+ * @throws ConfmatError if `metrics` or `headings` names a metric that the comparison lacks.
  * @example
  * formatComparison(compareMatrices(base, next), { format: 'markdown' });
  */
 export function formatComparison(comparison: Comparison | GroupedComparison, options: TextOptions = {}): string {
   validateOptions(options, TEXT_OPTIONS);
   checkComparison(comparison);
-  const { format = 'table' } = options;
-  return format === 'json'
-    ? writeJson(comparison, options)
-    : writeDocument(createComparisonDocument(comparison, options), format);
+  const settings = withResultDefaults(comparison, options);
+  if (options.format === 'json') return writeJson(comparison, settings);
+  return writeDocument(createComparisonDocument(comparison, settings), settings);
 }

@@ -1,76 +1,98 @@
-import { type Phrase, translate, translateAll } from '../core/locale.js';
+import { type Phrase, translate } from '../core/locale.js';
 import { formatFixed } from '../core/number-format.js';
+import { getMetric, type MetricName } from '../metrics/registry.js';
 import type { Interval } from '../stats/intervals.js';
+import type { Cell } from './document.js';
+import { type CustomHeadings, parseHeadings } from './headings.js';
+import { getStrings, type Strings } from './phrases.js';
 import type { TextOptions } from './text-options.js';
 
-const PHRASES = {
-  class: ['class', '类别'],
-  group: ['group', '分组'],
-  metric: ['score', '指标'],
-  value: ['value', '值'],
-  support: ['support', '样本数'],
-  macro: ['macro', '宏平均'],
-  micro: ['micro', '微平均'],
-  weighted: ['weighted', '加权平均'],
-  samples: ['samples', '样本平均'],
-  averageSuffix: [' avg', ''],
-  overall: ['overall', '总体'],
-  mean: ['mean ± sd', '均值 ± 标准差'],
-  true: ['true', '真实类别'],
-  mistakenFor: ['mistaken for', '误判为'],
-  count: ['count', '数量'],
-  rate: ['rate', '比例'],
-  corner: ['true / predicted', '真实 / 预测'],
-  base: ['base', '基准'],
-  next: ['new', '新'],
-  change: ['change', '变化'],
-  missing: ['missing', '缺失'],
-  gate: ['gate', '门槛'],
-  result: ['result', '结果'],
-  limit: ['limit', '限值'],
-  detail: ['detail', '说明'],
-  passed: ['passed', '通过'],
-  failed: ['failed', '未通过'],
-  report: ['Evaluation report', '评估报告'],
-  comparison: ['Comparison of two runs', '两次运行的比较'],
-} satisfies Record<string, Phrase>;
+/** A result that went through JSON has null for NaN. */
+export type MaybeNumber = number | null | undefined;
 
-type FormatNumber = (value: number | undefined) => string;
+export interface Estimate {
+  value: MaybeNumber;
+  interval?: Interval | null | undefined;
+  /** Of a change. */
+  pValue?: MaybeNumber;
+}
 
 /** How one document writes numbers and headings. An undefined number is a dash, or in CSV empty. */
 export interface Notation {
-  strings: Record<keyof typeof PHRASES, string>;
+  options: TextOptions;
+  /** Of F-beta. */
+  beta: number;
+  strings: Strings;
+  headings: CustomHeadings;
   translate(phrase: Phrase): string;
-  formatMetric: FormatNumber;
-  formatChange: FormatNumber;
-  formatCount: FormatNumber;
-  /** With intervals, CSV has three columns for a metric, and the other formats one. */
-  listHeadings(heading: string): string[];
-  listCells(text: string, interval: Interval | undefined, formatBound?: FormatNumber): string[];
+  /** The heading with its unit. A `name` of undefined stands for a rate. */
+  appendUnit(heading: string, name?: MetricName): string;
+  /** As it is, whatever `percent` says. */
+  formatNumber(value: MaybeNumber): string;
+  formatMetric(value: MaybeNumber, name?: MetricName): string;
+  formatCount(value: MaybeNumber): string;
+  formatCountChange(value: number): string;
+  formatPValue(value: MaybeNumber): string;
+  createMetricCell(estimate: Estimate, name: MetricName): Cell;
+  createChangeCell(estimate: Estimate, name: MetricName): Cell;
 }
 
 const DEFAULT_DIGITS = 4;
+const DEFAULT_PERCENT_DIGITS = 1;
+const MIN_P_VALUE = 0.001;
+/** Fewer than a double holds, so that multiplying by 100 adds no rounding error. */
+const SIGNIFICANT_DIGITS = 15;
 
-export function createNotation({ format, digits, locale }: TextOptions, hasIntervals = false): Notation {
+export function isDefined(value: MaybeNumber): value is number {
+  return typeof value === 'number' && !Number.isNaN(value);
+}
+
+export function createNotation(options: TextOptions, beta = 1): Notation {
+  const { format, digits, locale, percent } = options;
   const isCsv = format === 'csv';
-  const allowUndefined =
-    (formatValue: (value: number) => string): FormatNumber =>
-    (value) =>
-      typeof value !== 'number' || Number.isNaN(value) ? (isCsv ? '' : '-') : formatValue(value);
-  const formatMetric = allowUndefined((value) =>
-    isCsv && digits === undefined ? String(value) : formatFixed(value, digits ?? DEFAULT_DIGITS),
-  );
+  const headings = parseHeadings(options, beta);
+  const isPercentage = (name: MetricName | undefined): boolean =>
+    percent === true && !(name && getMetric(name).isUnbounded);
+  const formatNumber = (value: MaybeNumber, defaultDigits = DEFAULT_DIGITS): string => {
+    if (!isDefined(value)) return isCsv ? '' : '-';
+    return isCsv && digits === undefined ? String(value) : formatFixed(value, digits ?? defaultDigits);
+  };
+  const formatMetric = (value: MaybeNumber, name?: MetricName): string =>
+    isDefined(value) && isPercentage(name)
+      ? formatNumber(Number((100 * value).toPrecision(SIGNIFICANT_DIGITS)), DEFAULT_PERCENT_DIGITS)
+      : formatNumber(value);
+  const formatCount = (value: MaybeNumber): string =>
+    Number.isInteger(value) ? formatFixed(value as number, 0) : formatNumber(value);
+  const getSign = (value: MaybeNumber): string => (isDefined(value) && value > 0 && !isCsv ? '+' : '');
+  const createCell = ({ value, interval }: Estimate, formatValue: (value: MaybeNumber) => string): Cell => ({
+    text: formatValue(value),
+    interval: interval?.every(isDefined) ? [formatValue(interval[0]), formatValue(interval[1])] : undefined,
+  });
+  const strings = getStrings(locale);
+  // Programs read CSV by its headings.
+  if (isCsv) Object.assign(strings, { tp: 'tp', fp: 'fp', fn: 'fn', tn: 'tn' });
   return {
-    strings: translateAll(PHRASES, locale),
+    options,
+    beta,
+    strings: { ...strings, ...headings.strings },
+    headings,
     translate: (phrase) => translate(phrase, locale),
+    appendUnit: (heading, name) => (isPercentage(name) ? `${heading} (%)` : heading),
+    formatNumber: (value) => formatNumber(value),
     formatMetric,
-    formatChange: allowUndefined((value) => (value > 0 && !isCsv ? '+' : '') + formatMetric(value)),
-    formatCount: allowUndefined((value) => (Number.isInteger(value) ? formatFixed(value, 0) : formatMetric(value))),
-    listHeadings: (heading) => (isCsv && hasIntervals ? [heading, `${heading} low`, `${heading} high`] : [heading]),
-    listCells(text, interval, formatBound = formatMetric) {
-      const bounds = [formatBound(interval?.[0]), formatBound(interval?.[1])];
-      if (isCsv && hasIntervals) return [text, ...bounds];
-      return [Number.isFinite(interval?.[0]) ? `${text} [${bounds.join(', ')}]` : text];
+    formatCount,
+    formatCountChange: (value) => getSign(value) + formatCount(value),
+    formatPValue(value) {
+      if (!isDefined(value)) return '';
+      if (isCsv) return String(value);
+      return value < MIN_P_VALUE ? `<${MIN_P_VALUE}` : formatFixed(value, 3);
+    },
+    createMetricCell: (estimate, name) => createCell(estimate, (value) => formatMetric(value, name)),
+    createChangeCell(estimate, name) {
+      const cell = createCell(estimate, (value) => getSign(value) + formatMetric(value, name));
+      if (!Number(cell.text)) return cell;
+      const isWorse = Number(cell.text) > 0 === Boolean(getMetric(name).lowerIsBetter);
+      return { ...cell, tone: isWorse ? 'worse' : 'better' };
     },
   };
 }

@@ -1,7 +1,7 @@
+import type { DocumentOptions } from './assemble-document.js';
 import type { ReportDocument } from './document.js';
-import type { TextFormat, TextOptions } from './text-options.js';
+import { writeHtml } from './html/write-page.js';
 import { writeCsv } from './writers/csv.js';
-import { writeHtml } from './writers/html.js';
 import { writeJunit } from './writers/junit.js';
 import { writeLatex } from './writers/latex.js';
 import { writeMarkdown } from './writers/markdown.js';
@@ -16,12 +16,15 @@ const WRITERS = {
   html: writeHtml,
 };
 
-/** Users' text stays text in every format. */
-export function writeDocument(document: ReportDocument, format: Exclude<TextFormat, 'json'>): string {
-  return WRITERS[format](document);
+/** Users' text stays text in every format. JSON is no document: see `writeJson`. */
+export function writeDocument(document: ReportDocument, options: DocumentOptions): string {
+  return WRITERS[(options.format ?? 'table') as keyof typeof WRITERS](document, options);
 }
 
-export function writeJson(result: object, { gates = [], warnings = [] }: TextOptions): string {
-  const verdict = gates.length > 0 ? { passed: gates.every(({ passed }) => passed), gates, warnings } : {};
-  return `${JSON.stringify({ ...result, ...verdict }, null, 2)}\n`;
+/** A result with `sources` starts with `passed` and `sources`, by which `isReportOutput` recognises it. */
+export function writeJson(result: object, { gates = [], warnings = [], sources }: DocumentOptions): string {
+  const passed = gates.every((gate) => gate.passed);
+  const verdict = sources || gates.length > 0 ? { passed, gates, warnings } : {};
+  const content = { ...(sources && { passed, sources }), ...result, ...verdict };
+  return `${JSON.stringify(content, null, 2)}\n`;
 }

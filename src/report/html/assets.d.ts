@@ -1,0 +1,5 @@
+/** The build inlines these files as minified text. */
+declare module '*?raw' {
+  const text: string;
+  export default text;
+}
