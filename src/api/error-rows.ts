@@ -152,13 +152,3 @@ export async function* renderErrorRows(
   if (options.format !== 'jsonl') return yield* formatCsvChunks(chunks);
   for await (const chunk of chunks) yield chunk.map(formatJsonLine).join('');
 }
-
-export function findChangedSamples(base: AnyRun, next: AnyRun): Map<number, number> | undefined {
-  const rows = findChangedRows(base, next, {});
-  return rows && new Map(rows.map(({ baseSample, nextSample }) => [nextSample as number, baseSample as number]));
-}
-
-export function describeChange(next: AnyRun, sample: number): string {
-  const { yTrue, yPred } = getSampleView(next) as SampleView;
-  return yTrue[sample] === yPred[sample] ? 'fixed' : 'broken';
-}

@@ -101,10 +101,10 @@ export async function evaluateRuns(inputs: Inputs, options: EvaluateRunsOptions 
   const labels = getRunSetLabels(runs);
   const classNames = createClassNames(settings);
   const names = classNames.getNames(labels);
-  const context = { kind: 'evaluation', runs, names, options: { ...options } } as const;
+  const [positive] = classNames.resolveNames([options.positive ?? []].flat(), labels);
+  const context = { kind: 'evaluation', runs, names, options: { ...options, positive } } as const;
   // A matrix of rates has no metrics, and can still be written as a matrix.
   if (options.matrix && !min && !max) return createResult({}, [], warnings, context) as EvaluationResult;
-  const [positive] = classNames.resolveNames([options.positive ?? []].flat(), labels);
   const reportOptions = {
     ...pickOptions<ReportOptions>(settings, REPORT_OPTIONS),
     ...includeGatedMetrics(settings),

@@ -8,6 +8,8 @@ import { allowListFile, allowNamesFile, defineLabelPairsOption } from './label-f
 export interface InputFlags extends InputOptions {
   /** The files that option values were loaded from. */
   optionFiles?: readonly string[];
+  /** The options that were given as flags, and not only in `--config`. */
+  flagNames?: readonly string[];
 }
 
 export const FILES_HELP = 'CSV, JSON, JSON Lines, Parquet, xlsx, npz or a directory of part files; - is standard input';

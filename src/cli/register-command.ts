@@ -98,6 +98,6 @@ export function registerCommand(program: Command, definition: CommandDefinition)
       .filter((name) => config[name])
       .map((name) => [name, { ...(config[name] as object), ...(flags[name] as object) }]);
     const options = await loadOptionFiles({ ...config, ...flags, ...Object.fromEntries(gates) }, schema, configPath);
-    await definition.run(command.args, options as never);
+    await definition.run(command.args, { ...options, flagNames: Object.keys(flags) } as never);
   });
 }

@@ -39,7 +39,7 @@ function runProcess(file, args) {
   return { stdout, stderr };
 }
 
-const getPythonArgs = (job, spec) => [resolveBenchPath('peers.py'), job, JSON.stringify(spec)];
+const getPythonArgs = (job, spec, script = 'peers.py') => [resolveBenchPath(script), job, JSON.stringify(spec)];
 
 /** A job of peers.py, which times itself in the same way. */
 export const timePythonCalls = (job, spec) => () => JSON.parse(runProcess(PYTHON, getPythonArgs(job, spec)).stdout);
@@ -53,8 +53,8 @@ function timeProcess(job) {
 }
 
 /** A whole Python process. */
-export const timePythonProcess = (runs, job, spec) => () =>
-  timeProcess({ runs, file: PYTHON, args: getPythonArgs(job, spec) });
+export const timePythonProcess = (runs, job, spec, script) => () =>
+  timeProcess({ runs, file: PYTHON, args: getPythonArgs(job, spec, script) });
 
 /** A whole Node process, and then once more for its peak memory. The directory `removedPath` goes before each timed run. */
 export const timeNodeProcess = (runs, args, removedPath) => () => ({
@@ -67,8 +67,8 @@ export const timeNodeProcess = (runs, args, removedPath) => () => ({
 });
 
 /** Writes files with data.py, once for each job and spec. */
-export function generateFile(job, spec) {
-  const args = [resolveBenchPath('data.py'), job, JSON.stringify(spec)];
+export function generateFile(job, spec, script = 'data.py') {
+  const args = getPythonArgs(job, spec, script);
   generatedFiles.getOrInsertComputed(args.join(), () => runProcess(PYTHON, args));
 }
 

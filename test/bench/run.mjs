@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { listFeatureWorkloads } from './features.mjs';
 import { getMedian, loadBuild, NotInstalled } from './measure.mjs';
+import { listTaskWorkloads } from './tasks.mjs';
 import { listWorkloads } from './workloads.mjs';
 
 const MAX_DURATION_MS = 90_000;
@@ -64,7 +65,11 @@ const directory = mkdtempSync(join(tmpdir(), 'confmat-bench-'));
 
 function listAllWorkloads(checkout) {
   const build = loadBuild(checkout);
-  return { ...listWorkloads(directory, build, values.file), ...listFeatureWorkloads(directory, build) };
+  return {
+    ...listWorkloads(directory, build, values.file),
+    ...listFeatureWorkloads(directory, build),
+    ...listTaskWorkloads(directory, build),
+  };
 }
 
 /** The baseline is one more peer, which is skipped where it lacks the feature. */

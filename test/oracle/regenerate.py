@@ -1,8 +1,8 @@
-"""Write again everything that matplotlib and scikit-learn have made for the tests and the examples.
+"""Regenerate the output of the reference implementations for the tests and the examples.
 
 usage: python test/oracle/regenerate.py
 
-Needs matplotlib 3.11, scikit-learn 1.9, statsmodels, pandas, pyarrow, R with pROC and jsonlite,
+Needs matplotlib 3.11, scikit-learn 1.9, statsmodels, pandas, pyarrow, pycocotools, seqeval, R with pROC and jsonlite,
 and the fonts that `npm install` puts in fonts/.
 """
 
@@ -22,6 +22,8 @@ import inference
 import random_cases
 import sample_files
 import scores
+import task_examples
+import tasks
 import ticks
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -53,9 +55,10 @@ def main() -> None:
     figure.use_fonts([str(ROOT / "fonts" / name) for name in ("NotoSansSC.ttf", "NotoSansKR.ttf")])
     colormaps.main(ROOT)
     sample_files.main(FIXTURES)
-    for name, cases in (scores.create_fixtures() | inference.create_fixtures()).items():
+    for name, cases in (scores.create_fixtures() | inference.create_fixtures() | tasks.create_fixtures()).items():
         write_fixture(name, cases)
 
+    task_examples.main(ROOT / "examples/data")
     write_fixture("ticks", ticks.create_cases())
 
     curve_cases = curves.create_cases(example_data.main(ROOT / "examples/data"))
