@@ -1,7 +1,7 @@
 import { createOptionError } from '../core/diagnostics.js';
 import { quoteValue } from '../core/format-value.js';
 import type { Phrase } from '../core/locale.js';
-import { msg } from '../core/message.js';
+import { type MessageText, msg } from '../core/message.js';
 import { normalizeName, throwUnknownValue } from '../core/options.js';
 import type { Label } from '../labels/label.js';
 import {
@@ -15,6 +15,7 @@ import {
   type OverallMetricName,
   parseTopK,
 } from './registry.js';
+import type { MultilabelReport } from './report/report-types.js';
 
 type ClassMetricSpec = ClassMetricName | ClassMetricAlias | `f${number}`;
 
@@ -68,9 +69,20 @@ export function findClassIndices(className: string, labels: readonly Label[], na
   );
 }
 
-export function throwMissingMetric(subject: string, name: MetricName): never {
-  const need = getMetric(name).needsScores
-    ? msg`it needs {score} columns of that kind`
-    : 'it does not apply to this kind of data';
-  throw createOptionError(msg`${subject} is not in the report; ${need}`);
+/** What the report's run lacks for a metric. */
+function describeMissingInput(name: MetricName, report: Partial<MultilabelReport> | undefined): MessageText {
+  const { needsScores, needsTrueNegatives } = getMetric(name);
+  const firstClass = report?.classes?.[0];
+  if (report?.map !== undefined && name === 'averagePrecision') return 'name a class, or use map';
+  if (needsScores) return msg`the metric needs {score} columns of that kind`;
+  if (name.startsWith('map')) return msg`the metric needs the boxes of {task} detection`;
+  if (firstClass && !('tp' in firstClass)) return msg`the metric needs predicted labels, so set {threshold} or {pred}`;
+  if (firstClass && !('tn' in firstClass) && needsTrueNegatives) return 'boxes and spans have no true negatives';
+  if (name.endsWith('Kappa') && (!report || 'kappa' in report))
+    return msg`a weighted kappa of text labels needs their order, so list them in {labels}`;
+  return 'the metric does not apply to this kind of data';
+}
+
+export function throwMissingMetric(subject: string, name: MetricName, report?: Partial<MultilabelReport>): never {
+  throw createOptionError(msg`${subject} is not in the report; ${describeMissingInput(name, report)}`);
 }

@@ -1,4 +1,5 @@
 import type { Phrase } from '../core/locale.js';
+import type { Interval, Proportion } from '../stats/intervals.js';
 import { computeFScore, type Outcomes } from './matrix/outcomes.js';
 
 export interface MetricDefinition {
@@ -8,7 +9,9 @@ export interface MetricDefinition {
   /** Whether it exists for each class and average, for the whole run, or for both. */
   scope: 'class' | 'overall' | 'both';
   /** For a metric of one class's outcomes: the numerator and denominator of a proportion, or else any formula. */
-  getProportion?(outcomes: Outcomes): [successes: number, trials: number];
+  getProportion?(outcomes: Outcomes): Proportion;
+  /** For a ratio of two independent proportions. */
+  getRatio?(outcomes: Outcomes): [numerator: Proportion, denominator: Proportion];
   compute?(outcomes: Outcomes, beta: number): number;
   needsScores?: boolean;
   /** It is left out where `background` replaces true negatives. */
@@ -91,7 +94,10 @@ const DEFINITIONS = {
     ...RATIO,
     heading: ['positive likelihood ratio', '阳性似然比'],
     aliases: { 'lr+': ['LR+', '阳性似然比'] },
-    compute: ({ tp, fp, fn, tn }) => tp / (tp + fn) / (fp / (fp + tn)),
+    getRatio: ({ tp, fp, fn, tn }) => [
+      [tp, tp + fn],
+      [fp, fp + tn],
+    ],
     undefinedReason: 'the ratio needs positive samples and a false positive',
   },
   negativeLikelihoodRatio: {
@@ -99,7 +105,10 @@ const DEFINITIONS = {
     heading: ['negative likelihood ratio', '阴性似然比'],
     aliases: { 'lr-': ['LR-', '阴性似然比'] },
     lowerIsBetter: true,
-    compute: ({ tp, fp, fn, tn }) => fn / (tp + fn) / (tn / (fp + tn)),
+    getRatio: ({ tp, fp, fn, tn }) => [
+      [fn, tp + fn],
+      [tn, fp + tn],
+    ],
     undefinedReason: 'the ratio needs positive samples and a true negative',
   },
   accuracy: { ...AGREEMENT, heading: ['accuracy', '准确率'] },
@@ -159,6 +168,13 @@ export const OUTCOME_METRIC_NAMES = METRIC_NAMES.filter(
 export const AVERAGES = ['macro', 'micro', 'weighted', 'samples'] as const;
 export type Average = (typeof AVERAGES)[number];
 
+/** The values that a metric can take. */
+export function getMetricRange(name: MetricName): Interval {
+  const { isSigned, isUnbounded } = getMetric(name);
+  const maximum = isUnbounded ? Infinity : 1;
+  return [isSigned ? -maximum : 0, maximum];
+}
+
 /** The k of `top5Accuracy` and the like, in any letter case. */
 export function parseTopK(name: string): number | undefined {
   const digits = /^top[-_ ]?([1-9]\d*)[-_ ]?(accuracy)?$/i.exec(name)?.[1];
@@ -166,8 +182,8 @@ export function parseTopK(name: string): number | undefined {
 }
 
 export function getMetric(name: MetricName): MetricDefinition {
+  if (Object.hasOwn(DEFINITIONS, name)) return DEFINITIONS[name as keyof Definitions];
   const k = parseTopK(name);
-  if (k === undefined) return DEFINITIONS[name as keyof Definitions];
   return {
     heading: [`top-${k} accuracy`, `Top-${k} 准确率`],
     scope: 'overall',
@@ -178,10 +194,13 @@ export function getMetric(name: MetricName): MetricDefinition {
 
 /** A metric of one class's outcomes as a function, which gives NaN where the metric is undefined. */
 export function getOutcomeFormula(name: OutcomeMetricName, beta: number): (outcomes: Outcomes) => number {
-  const { getProportion, compute } = getMetric(name);
+  const { getProportion, getRatio, compute } = getMetric(name);
+  const divide = (proportion: Proportion): number => proportion[0] / proportion[1];
+  if (getProportion) return (outcomes) => divide(getProportion(outcomes));
+  if (!getRatio) return (outcomes) => compute?.(outcomes, beta) as number;
   return (outcomes) => {
-    const proportion = getProportion?.(outcomes);
-    const value = proportion ? proportion[0] / proportion[1] : (compute?.(outcomes, beta) as number);
-    return value === Infinity ? Number.NaN : value;
+    const [numerator, denominator] = getRatio(outcomes);
+    const ratio = divide(numerator) / divide(denominator);
+    return ratio === Infinity ? Number.NaN : ratio;
   };
 }

@@ -55,8 +55,8 @@ interface RunDetails {
 
 /** Metrics and curves that only a task can compute, such as COCO's average precision. */
 export interface TaskMetrics {
-  /** Its units are the run's subjects, in the order of their `ids`. */
-  createEstimator(): Estimator;
+  /** Its units are the run's subjects in the order of their `ids`, followed by those of `next` if that is given. */
+  createEstimator(next?: TaskMetrics): Estimator;
   computePrecisionRecallCurves(): PrecisionRecallCurves;
 }
 

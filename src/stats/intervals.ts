@@ -1,7 +1,7 @@
 import { getNormalQuantile } from '../core/normal.js';
-import { sumValues } from './sum.js';
 
 export type Interval = [low: number, high: number];
+export type Proportion = [successes: number, trials: number];
 
 /** The z for which a standard normal variable lies within ±z with probability `confidence`. */
 export function getCriticalValue(confidence: number): number {
@@ -16,28 +16,55 @@ export function computeWilsonInterval(successes: number, trials: number, z: numb
   return [successes === 0 ? 0 : center - radius, successes === trials ? 1 : center + radius];
 }
 
-/** The percentile interval and standard deviation of bootstrap replicates. NaN if over a tenth of them are undefined. */
-export function summarizeReplicates(
-  replicates: Float64Array,
-  confidence: number,
-): { interval: Interval; standardError: number } {
-  const sorted = replicates.sort().subarray(0, replicates.findLastIndex((value) => !Number.isNaN(value)) + 1);
-  if (sorted.length < 0.9 * replicates.length) return { interval: [Number.NaN, Number.NaN], standardError: Number.NaN };
-  const getQuantile = (level: number): number => {
-    const position = level * (sorted.length - 1);
-    const lower = sorted[Math.floor(position)];
-    return lower + (position % 1) * (sorted[Math.ceil(position)] - lower);
+/** Koopman's score interval for the ratio of two independent proportions. `second` must have a success. */
+export function computeKoopmanInterval(first: Proportion, second: Proportion, z: number): Interval {
+  const [x1, n1] = first;
+  const [x2, n2] = second;
+  // The score statistic falls as the ratio rises.
+  const computeScore = (ratio: number): number => {
+    const linear = n1 * ratio + x1 + n2 + x2 * ratio;
+    const discriminant = Math.max(0, linear * linear - 4 * (n1 + n2) * ratio * (x1 + x2));
+    const p2 = (2 * (x1 + x2)) / (linear + Math.sqrt(discriminant));
+    const p1 = ratio * p2;
+    const variance = (p1 * (1 - p1)) / n1 + (ratio * ratio * p2 * (1 - p2)) / n2;
+    return (x1 / n1 - (ratio * x2) / n2) / Math.sqrt(Math.max(variance, Number.MIN_VALUE));
   };
-  const mean = sumValues(sorted) / sorted.length;
-  let variance = 0;
-  for (let i = 0; i < sorted.length; i++) variance += (sorted[i] - mean) ** 2 / (sorted.length - 1);
-  return {
-    interval: [getQuantile((1 - confidence) / 2), getQuantile((1 + confidence) / 2)],
-    standardError: Math.sqrt(variance),
+  const solveRatio = (score: number): number => {
+    let low = -60;
+    let high = 60;
+    for (let iteration = 0; iteration < 50; iteration++) {
+      const middle = (low + high) / 2;
+      if (computeScore(Math.exp(middle)) > score) low = middle;
+      else high = middle;
+    }
+    return Math.exp(low);
   };
+  return [x1 === 0 ? 0 : solveRatio(z), solveRatio(-z)];
 }
 
-/** Null in place of an interval with undefined bounds. */
+/** An estimate with its interval. */
+export interface Estimate {
+  value: number;
+  interval: Interval;
+}
+
+/** Newcombe's interval for `next` minus `base`, from their own intervals and the correlation of their estimates. */
+export function computeNewcombeInterval(base: Estimate, next: Estimate, correlation: number): Interval {
+  const combine = (first: number, second: number): number =>
+    Math.sqrt(Math.max(0, first * first + second * second - 2 * correlation * first * second));
+  const change = next.value - base.value;
+  return [
+    change - combine(next.value - next.interval[0], base.interval[1] - base.value),
+    change + combine(next.interval[1] - next.value, base.value - base.interval[0]),
+  ];
+}
+
+/** The smallest interval that contains all `values`, clipped to `range`. */
+export function spanValues(values: readonly number[], [minimum, maximum]: Interval): Interval {
+  return [Math.max(minimum, Math.min(...values)), Math.min(maximum, Math.max(...values))];
+}
+
+/** Null in place of an interval with undefined bounds or no width. */
 export function nullifyInterval(interval: Interval): Interval | null {
-  return interval.some(Number.isNaN) ? null : interval;
+  return interval[1] > interval[0] && interval.every(Number.isFinite) ? interval : null;
 }

@@ -1,15 +1,17 @@
 import { getNormalQuantile } from '../core/normal.js';
-import { getBinomialMass } from './distributions.js';
+import { getBinomialMass, getLogChoices } from './distributions.js';
 import { sumValues } from './sum.js';
 
 /** From this variance on, a binomial variate is drawn from its normal approximation. */
 const NORMAL_VARIANCE = 2500;
 /** Up to this count, drawing a unit's samples one by one is faster than a binomial variate. */
 const MAX_SMALL_COUNT = 30;
+/** Up to this many trials, a variate is drawn one trial at a time. */
+const MAX_DIRECT_TRIALS = 8;
 const UINT32_RANGE = 2 ** 32;
 const INCREMENT = 0x9e3779b9 | 0;
 
-/** Seeded bootstrap resamples. The generator is SplitMix32, which inlines into the loop over rows. */
+/** Seeded resamples and permutations. The generator is SplitMix32, which inlines into the loop over rows. */
 export class Resampler {
   private readonly state = new Int32Array(1);
 
@@ -28,6 +30,11 @@ export class Resampler {
   drawBinomial(trials: number, probability: number): number {
     if (trials === 0 || probability <= 0) return 0;
     if (probability >= 1) return trials;
+    if (trials <= MAX_DIRECT_TRIALS) {
+      let successes = 0;
+      for (let trial = 0; trial < trials; trial++) successes += +(this.drawUniform() < probability);
+      return successes;
+    }
     const mean = trials * probability;
     const variance = mean * (1 - probability);
     let remaining = this.drawUniform();
@@ -42,6 +49,38 @@ export class Resampler {
       remaining -= massAbove;
       if (remaining <= 0) return above;
       massBelow *= below / (odds * (trials - --below));
+      remaining -= massBelow;
+      if (remaining <= 0) return below;
+    }
+    return mode;
+  }
+
+  /** How many of `marked` units are among `draws` that are taken from `total` without replacement. */
+  drawHypergeometric(marked: number, total: number, draws: number): number {
+    if (marked <= MAX_DIRECT_TRIALS) {
+      let successes = 0;
+      for (let unit = 0; unit < marked; unit++) successes += +(this.drawUniform() * (total - unit) < draws - successes);
+      return successes;
+    }
+    const unmarked = total - marked;
+    const mean = (draws * marked) / total;
+    const variance = (mean * unmarked * (total - draws)) / total / (total - 1);
+    if (variance === 0) return Math.round(mean);
+    let remaining = this.drawUniform();
+    if (variance > NORMAL_VARIANCE) return Math.round(mean + Math.sqrt(variance) * getNormalQuantile(remaining));
+    const mode = Math.floor(((draws + 1) * (marked + 1)) / (total + 2));
+    let massBelow = Math.exp(
+      getLogChoices(marked, mode) + getLogChoices(unmarked, draws - mode) - getLogChoices(total, draws),
+    );
+    let massAbove = massBelow;
+    remaining -= massBelow;
+    for (let below = mode, above = mode; remaining > 0 && massBelow + massAbove > 1e-20;) {
+      massAbove *= ((marked - above) * (draws - above)) / ((above + 1) * (unmarked - draws + above + 1));
+      above++;
+      remaining -= massAbove;
+      if (remaining <= 0) return above;
+      massBelow *= (below * (unmarked - draws + below)) / ((marked - below + 1) * (draws - below + 1));
+      below--;
       remaining -= massBelow;
       if (remaining <= 0) return below;
     }

@@ -1,7 +1,7 @@
 import { createIndexMap } from '../../labels/label.js';
-import type { AnyRun, Run, Subjects } from '../run.js';
+import type { AnyRun, Subjects } from '../run.js';
 import { getSampleView, isCorrectSample, type SampleView } from '../run-access.js';
-import { pairRuns } from './pair-runs.js';
+import { type PairingRules, pairRuns } from './pair-runs.js';
 
 /** A source row of the new run whose correctness differs from that in the base run. */
 export interface ChangedRow {
@@ -11,11 +11,6 @@ export interface ChangedRow {
   /** Absent where a row is an image or a sentence, which has any number of samples. */
   baseSample?: number;
   nextSample?: number;
-}
-
-export interface PairingOptions {
-  paired?: boolean | undefined;
-  unpaired?: boolean | undefined;
 }
 
 /** A sample of weight 0 is in no count, and so is no error. */
@@ -58,15 +53,15 @@ function findChangedSubjects(base: SampleView, next: SampleView): ChangedRow[] |
 }
 
 /** The rows that broke or were fixed, in the order of the new run. Undefined if the runs are not paired. */
-export function findChangedRows(baseRun: AnyRun, nextRun: AnyRun, options: PairingOptions): ChangedRow[] | undefined {
+export function findChangedRows(baseRun: AnyRun, nextRun: AnyRun, options: PairingRules): ChangedRow[] | undefined {
   const base = getSampleView(baseRun);
   const next = getSampleView(nextRun);
   if (!base || !next || options.unpaired) return undefined;
   if ('unit' in nextRun && nextRun.unit) return findChangedSubjects(base, next);
-  const { nextRows } = pairRuns({ run: baseRun as Run, total: 0 }, { run: nextRun as Run, total: 0 });
-  if (!nextRows) return undefined;
+  const { nextIndices } = pairRuns(baseRun, nextRun, options);
+  if (!nextIndices) return undefined;
   const rows: ChangedRow[] = [];
-  for (const [baseSample, nextSample] of nextRows.entries()) {
+  for (const [baseSample, nextSample] of nextIndices.entries()) {
     const increase = getErrorWeight(next, nextSample) - getErrorWeight(base, baseSample);
     if (increase === 0) continue;
     rows.push({

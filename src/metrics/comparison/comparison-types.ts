@@ -1,3 +1,5 @@
+import { createInputError } from '../../core/diagnostics.js';
+import { quoteValue } from '../../core/format-value.js';
 import { defineBooleanOption } from '../../core/option-rules.js';
 import type { OptionSchema } from '../../core/options.js';
 import type { Label } from '../../labels/label.js';
@@ -107,4 +109,10 @@ export interface ModelTests {
   reference: string;
   correction: 'holm';
   tests: ModelTest[];
+}
+
+export function checkComparison(comparison: Comparison | GroupedComparison): void {
+  if ((comparison as Comparison)?.classes && (comparison as Comparison).next) return;
+  if ((comparison as GroupedComparison)?.groups?.[0]?.comparison) return;
+  throw createInputError(`${quoteValue(comparison)} is not a comparison; pass the result of compareMatrices`);
 }

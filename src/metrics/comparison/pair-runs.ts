@@ -1,33 +1,31 @@
-import { createInputError } from '../../core/diagnostics.js';
 import { quoteValue } from '../../core/format-value.js';
-import { msg } from '../../core/message.js';
+import { type Message, msg } from '../../core/message.js';
 import { isList } from '../../core/tensor.js';
 import { createIndexMap } from '../../labels/label.js';
-import type { MatrixEstimator } from '../estimators/matrix-estimator.js';
-import type { Evaluation } from '../report/evaluation.js';
-import type { SampleKeys } from '../run.js';
+import { getRunSamples } from '../report/evaluation.js';
+import type { AnyRun, Run, SampleKeys, Samples, Subjects } from '../run.js';
+import type { PairingOptions, UnpairedReason } from './comparison-types.js';
+
+export interface PairingRules extends PairingOptions {
+  /** The runs come from the same rows, so their order is shared even if it is by class. */
+  isRowOrderShared?: boolean | undefined;
+}
 
 export interface Pairing {
   /** Absent if the runs are independent. */
   by?: 'id' | 'row';
-  /** For each row of the base run, its row in the new run. */
-  nextRows?: Uint32Array;
-  /** Samples of the base run that the new run lacks. */
-  lostCount: number;
-}
-
-/** Units that both runs share, each with its unit in either model. */
-export interface JointUnits {
-  counts: Float64Array;
-  base: ArrayLike<number>;
-  next: ArrayLike<number>;
+  reason?: UnpairedReason;
+  /** For each sample of the base run, its index in the new run. For runs with a `unit`, this is of subjects. */
+  nextIndices?: Uint32Array;
+  /** Ids that only the base run has. */
+  lostCount?: number;
+  /** Ids that only the new run has. */
+  addedCount?: number;
+  /** How the data contradict the ids or `paired`. A comparison throws it. */
+  conflict?: Message;
 }
 
 type RowData = SampleKeys & { yTrue: ArrayLike<unknown> };
-
-function getRowData({ run }: Pick<Evaluation, 'run'>): RowData | undefined {
-  return run.samples ?? (run.yTrue && (run as RowData));
-}
 
 function getTruthKey(value: unknown): string {
   return isList(value) || value instanceof Set
@@ -35,74 +33,96 @@ function getTruthKey(value: unknown): string {
     : String(value);
 }
 
-/** Pairs by id, or else by row where the true labels match row for row. */
-export function pairRuns(
-  baseRun: Pick<Evaluation, 'run' | 'total'>,
-  nextRun: Pick<Evaluation, 'run' | 'total'>,
-): Pairing {
-  const [base, next] = [getRowData(baseRun), getRowData(nextRun)];
-  const shortfall = baseRun.total - nextRun.total;
-  const unpaired = { lostCount: shortfall > 1e-9 * baseRun.total ? shortfall : 0 };
-  if (!base || !next) return unpaired;
-  const by = base.ids && next.ids ? 'id' : 'row';
-  const rowById = createIndexMap(next.ids ?? []);
-  const rows = Array.from({ length: base.yTrue.length }, (_, row) =>
-    by === 'id' ? rowById.get(base.ids?.[row] as string) : row,
-  );
-  const lostCount = rows.filter((row) => row === undefined).length;
-  if (lostCount > 0) return { lostCount };
-  if (base.yTrue.length !== next.yTrue.length) return unpaired;
-  const nextRows = Uint32Array.from(rows as number[]);
-  const mismatch = nextRows.findIndex(
+/** Whether the rows of each true label are consecutive. */
+function isSortedByClass(yTrue: ArrayLike<unknown>): boolean {
+  const seenKeys = new Set<string>();
+  let previousKey: string | undefined;
+  for (let row = 0; row < yTrue.length; row++) {
+    const key = row > 0 && yTrue[row] === yTrue[row - 1] ? previousKey : getTruthKey(yTrue[row]);
+    if (key === previousKey) continue;
+    if (seenKeys.has(key as string)) return false;
+    seenKeys.add(key as string);
+    previousKey = key;
+  }
+  return true;
+}
+
+function matchIds(baseIds: readonly string[], nextIds: readonly string[]): Pairing {
+  const nextIndices = new Uint32Array(baseIds.length);
+  let indexById: Map<string, number> | undefined;
+  let lostCount = 0;
+  for (let i = 0; i < baseIds.length; i++) {
+    if (baseIds[i] !== nextIds[i]) indexById ??= createIndexMap(nextIds);
+    const index = baseIds[i] === nextIds[i] ? i : indexById?.get(baseIds[i]);
+    if (index === undefined) lostCount++;
+    else nextIndices[i] = index;
+  }
+  if (lostCount > 0) return { reason: 'missingIds', lostCount };
+  return { by: 'id', nextIndices, addedCount: nextIds.length - baseIds.length };
+}
+
+/** The first sample of the base run whose true label or weight differs in the new run; -1 if there is none. */
+function findMismatch(base: RowData, next: RowData, nextIndices: Uint32Array): number {
+  return nextIndices.findIndex(
     (nextRow, row) =>
       (base.yTrue[row] !== next.yTrue[nextRow] && getTruthKey(base.yTrue[row]) !== getTruthKey(next.yTrue[nextRow])) ||
       (base.sampleWeight?.[row] ?? 1) !== (next.sampleWeight?.[nextRow] ?? 1),
   );
-  if (mismatch >= 0 && by === 'id') {
-    throw createInputError(
-      msg`the id ${quoteValue(base.ids?.[mismatch])} has another true label or weight in the new run; evaluate both on one test set, or set {unpaired}`,
-    );
-  }
-  return mismatch < 0 ? { by, nextRows, lostCount: 0 } : unpaired;
 }
 
-export function joinRows(counts: Float64Array, nextRows: Uint32Array): JointUnits {
-  return { counts, base: nextRows.map((_, row) => row), next: nextRows };
-}
-
-/** The unit of each row in a matrix model; -1 for a row of zero weight in an empty cell. */
-function findRowCells({ run, labelEstimator }: Evaluation): Int32Array {
-  const { classes, cells } = labelEstimator as MatrixEstimator;
-  const { yTrue, yPred } = run.samples as NonNullable<typeof run.samples>;
-  const codes = createIndexMap<unknown>([...classes, null]);
-  const unitByCell = createIndexMap(cells.rows.map((row, unit) => row * codes.size + cells.columns[unit]));
-  return Int32Array.from(
-    { length: yTrue.length },
-    (_, row) =>
-      unitByCell.get((codes.get(yTrue[row]) as number) * codes.size + (codes.get(yPred[row]) as number)) ?? -1,
-  );
-}
-
-/** The distinct pairs of a cell of the base matrix and a cell of the new one. */
-export function joinLabelUnits(base: Evaluation, next: Evaluation, nextRows: Uint32Array): JointUnits {
-  if (!base.run.matrix) return joinRows(base.labelEstimator.counts, nextRows);
-  const [baseCells, nextCells] = [findRowCells(base), findRowCells(next)];
-  const stride = next.labelEstimator.counts.length;
-  const counts = new Map<number, number>();
-  for (let row = 0; row < nextRows.length; row++) {
-    const weight = base.run.samples?.sampleWeight?.[row] ?? 1;
-    const key = baseCells[row] * stride + nextCells[nextRows[row]];
-    if (weight === 0) continue;
-    if (baseCells[row] < 0 || nextCells[nextRows[row]] < 0)
-      throw createInputError(
-        `sample ${row} is in no cell of its run's matrix; give the matrix and the samples of the same rows`,
-      );
-    counts.set(key, (counts.get(key) ?? 0) + weight);
-  }
-  const keys = [...counts.keys()].sort((a, b) => a - b);
+function pairById(base: RowData, next: RowData): Pairing {
+  const pairing = matchIds(base.ids as string[], next.ids as string[]);
+  const mismatch = pairing.nextIndices ? findMismatch(base, next, pairing.nextIndices) : -1;
+  if (mismatch < 0) return pairing;
   return {
-    counts: Float64Array.from(keys, (key) => counts.get(key) as number),
-    base: keys.map((key) => Math.floor(key / stride)),
-    next: keys.map((key) => key % stride),
+    reason: 'differentRows',
+    conflict: msg`the id ${quoteValue(base.ids?.[mismatch])} has another true label or weight in the new run; evaluate both on one test set, or set {unpaired}`,
   };
+}
+
+function pairByRow(base: RowData, next: RowData, { paired, isRowOrderShared }: PairingRules): Pairing {
+  const reject = (difference: string): Pairing => ({
+    reason: 'differentRows',
+    ...(paired && { conflict: msg`{paired} is set, but ${difference}; pair the runs by {id}, or set {unpaired}` }),
+  });
+  const { length } = base.yTrue;
+  if (length !== next.yTrue.length) return reject(`the runs have ${length} and ${next.yTrue.length} samples`);
+  const nextIndices = new Uint32Array(length).map((_, row) => row);
+  const mismatch = findMismatch(base, next, nextIndices);
+  if (mismatch >= 0) return reject(`sample ${mismatch + 1} has another true label or weight in the new run`);
+  if (!paired && !isRowOrderShared && isSortedByClass(base.yTrue)) return { reason: 'sortedByClass' };
+  return { by: 'row', nextIndices };
+}
+
+/** The weight of each subject's true objects or pixels. */
+function sumSubjectTruths({ samples, matrix }: Run): Float64Array {
+  const { yTrue, sampleWeight, subjects } = samples as Samples & { subjects: Subjects };
+  const sums = new Float64Array(subjects.ids.length);
+  for (const [sample, subject] of subjects.indices.entries())
+    if (yTrue[sample] !== matrix.background) sums[subject] += sampleWeight?.[sample] ?? 1;
+  return sums;
+}
+
+function pairBySubject(base: Run, next: Run, { paired }: PairingRules): Pairing {
+  const [baseIds, nextIds] = [base, next].map(({ samples }) => samples?.subjects?.ids ?? []);
+  const pairing = matchIds(baseIds, nextIds);
+  const [baseSums, nextSums] = [base, next].map(sumSubjectTruths);
+  const mismatch = pairing.nextIndices?.findIndex((index, subject) => baseSums[subject] !== nextSums[index]) ?? -1;
+  if (mismatch < 0) return pairing;
+  const conflict = msg`{paired} is set, but the ${base.unit} ${quoteValue(baseIds[mismatch])} has other true labels in the new run; set {unpaired}`;
+  return { reason: 'differentRows', ...(paired && { conflict }) };
+}
+
+/** Pairs by id; or else by row, if the true labels match row for row and are not sorted by class. */
+export function pairRuns(baseRun: AnyRun, nextRun: AnyRun, rules: PairingRules): Pairing {
+  if (rules.unpaired) return { reason: 'stated' };
+  const base = getRunSamples(baseRun);
+  const next = getRunSamples(nextRun);
+  if (!base || !next) {
+    const conflict = msg`{paired} needs the rows of both runs, and a run has only counts; give its predictions`;
+    return { reason: 'noSamples', ...(rules.paired && { conflict }) };
+  }
+  if ((baseRun as Run).unit !== (nextRun as Run).unit) return { reason: 'differentRows' };
+  if ((baseRun as Run).unit) return pairBySubject(baseRun as Run, nextRun as Run, rules);
+  return base.ids && next.ids ? pairById(base, next) : pairByRow(base, next, rules);
 }

@@ -1,3 +1,4 @@
+import { findLowerBound } from '../../stats/search.js';
 import { sumValues } from '../../stats/sum.js';
 import type { Forecasts } from './calibration.js';
 import { type BinningOptions, DEFAULT_BIN_COUNT } from './calibration-options.js';
@@ -11,16 +12,6 @@ function getUniformBin(probability: number, binCount: number): number {
   const bin = Math.min(binCount - 1, Math.floor(probability * binCount));
   if (bin + 1 < binCount && probability > (bin + 1) * step) return bin + 1;
   return bin > 0 && probability <= bin * step ? bin - 1 : bin;
-}
-
-/** The index of the first of `values[low…high]` that is at least `target`; `high` if none is. */
-export function findLowerBound(values: ArrayLike<number>, target: number, low = 0, high = values.length): number {
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (values[middle] < target) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 /** NumPy's linear quantiles. An integer weight repeats its sample, and fractional weights are scaled to a mean of 1. */

@@ -1,3 +1,4 @@
+import { runSteps, type Steps } from '../../core/steps.js';
 import type { BinaryProblem } from './binary-problem.js';
 import type { ThresholdCounts } from './threshold-counts.js';
 
@@ -110,7 +111,7 @@ function accumulateInPlace(tps: Float64Array, fps: Float64Array): void {
 }
 
 /** Turns the weights of bins, from the highest down, into their running sums. Empty bins repeat a point, which changes no area. */
-export function accumulateBins(tps: Float64Array, fps: Float64Array): Omit<ThresholdCounts, 'thresholds'> {
+function accumulateBins(tps: Float64Array, fps: Float64Array): Omit<ThresholdCounts, 'thresholds'> {
   accumulateInPlace(tps, fps);
   return { tps, fps, positives: tps[tps.length - 1], negatives: fps[fps.length - 1] };
 }
@@ -120,11 +121,14 @@ export function createBinWeights(binCount: number): BinWeights {
 }
 
 /** Counts only at the thresholds where the curves turn, in memory that grows with the positives alone. */
-export function computeCompactCounts(problems: readonly BinaryProblem[]): ThresholdCounts {
+export function* accumulateCompactCounts(problems: readonly BinaryProblem[]): Steps<ThresholdCounts> {
   const bins = new RankBins(problems);
   const weights = createBinWeights(bins.binCount);
   const minima = new Float64Array(bins.binCount).fill(Infinity);
-  for (const problem of problems) bins.addScores(problem, weights, minima);
+  for (const [completed, problem] of problems.entries()) {
+    yield { completed, total: problems.length, name: '' };
+    bins.addScores(problem, weights, minima);
+  }
   const counts = accumulateBins(weights.positive.reverse(), weights.negative.reverse());
   const thresholds = minima.reverse();
   const isFilled = (_: number, i: number): boolean => thresholds[i] < Infinity;
@@ -135,4 +139,8 @@ export function computeCompactCounts(problems: readonly BinaryProblem[]): Thresh
     tps: counts.tps.filter(isFilled),
     fps: counts.fps.filter(isFilled),
   };
+}
+
+export function computeCompactCounts(problems: readonly BinaryProblem[]): ThresholdCounts {
+  return runSteps(accumulateCompactCounts(problems));
 }

@@ -1,105 +1,153 @@
+import type { Steps } from '../../core/steps.js';
 import { createIndexMap, type Label } from '../../labels/label.js';
+import { sumValues } from '../../stats/sum.js';
 import {
   type BinarizedScores,
   type BinaryProblem,
   findPositiveProblem,
   getPositiveFlags,
 } from '../curves/binary-problem.js';
-import { computeDeLongVariance } from '../curves/delong.js';
-import { accumulateBins, computeCompactCounts, RankBins } from '../curves/rank-bins.js';
-import { computeAveragePrecision, computeRocArea, type ThresholdCounts } from '../curves/threshold-counts.js';
-import { cacheByVersion, type Statistic } from './estimator.js';
+import { accumulateCompactCounts } from '../curves/rank-bins.js';
+import { computeAveragePrecision, computeRocArea } from '../curves/threshold-counts.js';
+import { sumBy } from '../matrix/outcomes.js';
+import {
+  AREA_METRICS,
+  type AreaInfluences,
+  type AreaMetric,
+  computeAreaInfluences,
+  createAreaInfluences,
+} from './area-influence.js';
+import { countUnits, type RowDesign, type ScoreStatistic } from './linearization.js';
 
-type Counts = Omit<ThresholdCounts, 'thresholds'>;
+type Areas = Record<AreaMetric | 'positives', number>;
+type ClassAverage = 'macro' | 'weighted';
 
-/** The current weights of the rows. Version 0 is the original weights. */
-export interface RowWeights {
-  values: Float64Array;
-  /** The same in every resample. */
-  total: number;
-  version: number;
-}
-
-function addWeights(sums: Float64Array, slots: Uint32Array, weights: Float64Array): void {
-  for (let row = 0, { length } = slots; row < length; row++) sums[slots[row]] += weights[row];
-}
-
-/** Ranks once, so that a resample only adds its weights into bins. */
-function createReweighter(problems: readonly BinaryProblem[]): (weights: Float64Array) => Counts {
-  const bins = new RankBins(problems);
-  const slots = problems.map(({ scores }) => new Uint32Array(scores.length).map((_, row) => bins.getBin(scores[row])));
-  // Bins that hold no row are left out, and the others numbered from the highest.
-  const ranks = new Uint32Array(bins.binCount);
-  for (const rowBins of slots) for (const bin of rowBins) ranks[bin] = 1;
-  let binCount = 0;
-  for (let bin = ranks.length - 1; bin >= 0; bin--) if (ranks[bin] === 1) ranks[bin] = binCount++;
-  for (const [i, rowSlots] of slots.entries()) {
-    const flags = getPositiveFlags(problems[i]);
-    for (let row = 0; row < rowSlots.length; row++) rowSlots[row] = flags[row] * binCount + ranks[rowSlots[row]];
-  }
-  const sums = new Float64Array(2 * binCount);
-  const [fps, tps] = [sums.subarray(0, binCount), sums.subarray(binCount)];
-  return (weights) => {
-    sums.fill(0);
-    for (const rowSlots of slots) addWeights(sums, rowSlots, weights);
-    return accumulateBins(tps, fps);
+function* computeAreas(problems: readonly BinaryProblem[]): Steps<Areas> {
+  const counts = yield* accumulateCompactCounts(problems);
+  return {
+    auc: computeRocArea(counts),
+    averagePrecision: computeAveragePrecision(counts),
+    positives: counts.positives,
   };
+}
+
+function addScaled(sums: Float64Array, values: Float64Array, factor: number): void {
+  for (let row = 0, { length } = sums; row < length; row++) sums[row] += factor * values[row];
+}
+
+/** Holds one class's influences at a time, and adds each class to those of the averages when it is first computed. */
+class ClassInfluences {
+  private latest: { index: number; influences: AreaInfluences } | undefined;
+  private sums: Record<ClassAverage, AreaInfluences> | undefined;
+  private readonly pendingIndices: Set<number>;
+
+  constructor(
+    private readonly problems: readonly BinaryProblem[],
+    private readonly areas: readonly Areas[],
+    private readonly weightedAreas: Areas,
+  ) {
+    this.pendingIndices = new Set([...problems.keys()].filter((i) => problems.length > 1 && areas[i].positives > 0));
+  }
+
+  private getSums(): Record<ClassAverage, AreaInfluences> {
+    const { length } = this.problems[0].scores;
+    this.sums ??= { macro: createAreaInfluences(length), weighted: createAreaInfluences(length) };
+    return this.sums;
+  }
+
+  *computeClass(index: number): Steps<AreaInfluences> {
+    if (this.latest?.index === index) return this.latest.influences;
+    const { problems, areas, weightedAreas } = this;
+    const influences = yield* computeAreaInfluences([problems[index]]);
+    this.latest = { index, influences };
+    if (!this.pendingIndices.delete(index)) return influences;
+    const { macro, weighted } = this.getSums();
+    for (const metric of AREA_METRICS) {
+      addScaled(macro[metric], influences[metric], 1 / problems.length);
+      addScaled(weighted[metric], influences[metric], areas[index].positives / weightedAreas.positives);
+      // A positive also raises its class's weight in the average.
+      const weightEffect = (areas[index][metric] - weightedAreas[metric]) / weightedAreas.positives;
+      for (const row of problems[index].positiveRows) weighted[metric][row] += weightEffect;
+    }
+    return influences;
+  }
+
+  *computeAverage(average: ClassAverage): Steps<AreaInfluences> {
+    for (const index of this.pendingIndices) yield* this.computeClass(index);
+    return this.getSums()[average];
+  }
+}
+
+/** The units among the positives, and for AUC among the negatives if those are fewer. */
+function countClassUnits(problem: BinaryProblem, metric: AreaMetric, design: RowDesign): number {
+  const positiveCount = countUnits(design, problem.positiveRows);
+  if (metric !== 'auc') return positiveCount;
+  if (!design.subjects) return Math.min(positiveCount, sumValues(design.weights) - positiveCount);
+  const flags = getPositiveFlags(problem);
+  const negativeRows = flags.keys().filter((row) => flags[row] === 0);
+  return Math.min(positiveCount, countUnits(design, negativeRows));
 }
 
 /** AUC and average precision. The overall ones are the positive class's, or where none is evident the macro average. */
-export function listAreaStatistics(
+export function* listAreaStatistics(
   scores: BinarizedScores,
   labels: readonly Label[],
-  weights: RowWeights,
-): Statistic[] {
+  design: RowDesign,
+): Steps<ScoreStatistic[]> {
   const { problems, kind } = scores;
-  const getVersion = (): number => weights.version;
-  const createCounter = (pooled: readonly BinaryProblem[]): (() => Counts) => {
-    let reweigh: ReturnType<typeof createReweighter> | undefined;
-    return cacheByVersion(getVersion, () => {
-      if (weights.version === 0) return computeCompactCounts(pooled);
-      reweigh ??= createReweighter(pooled);
-      return reweigh(weights.values);
-    });
+  const areas: Areas[] = [];
+  for (const problem of problems) areas.push(yield* computeAreas([problem]));
+  const averageAreas = (getWeight: (classAreas: Areas) => number): Areas => {
+    const included = areas.filter((classAreas) => getWeight(classAreas) > 0);
+    const [auc, averagePrecision] = AREA_METRICS.map(
+      (metric) =>
+        sumBy(included, (classAreas) => getWeight(classAreas) * classAreas[metric]) / sumBy(included, getWeight),
+    );
+    return { auc, averagePrecision, positives: sumBy(areas, ({ positives }) => positives) };
   };
-  const counters = problems.map((problem) => createCounter([problem]));
-  const countPooled = createCounter(problems);
+  const weightedAreas = averageAreas(({ positives }) => positives);
+  const influences = new ClassInfluences(problems, areas, weightedAreas);
+  const defineAreas = (
+    scope: ScoreStatistic['scope'],
+    values: Areas,
+    computeInfluences: () => Steps<AreaInfluences>,
+    problem?: BinaryProblem,
+  ): ScoreStatistic[] =>
+    AREA_METRICS.map((metric) => ({
+      scope,
+      metric,
+      value: values[metric],
+      *computeInfluence() {
+        return (yield* computeInfluences())[metric];
+      },
+      countUnits: () =>
+        problem ? countClassUnits(problem, metric, design) : Math.min(values.positives, countUnits(design)),
+    }));
   const indexByLabel = createIndexMap(labels.map(String));
+  const byClass = problems.map((problem, i) =>
+    defineAreas(indexByLabel.get(String(problem.label)) ?? -1, areas[i], () => influences.computeClass(i), problem),
+  );
+  const macro = defineAreas(
+    'macro',
+    averageAreas(() => 1),
+    () => influences.computeAverage('macro'),
+  );
   const positiveIndex = problems.indexOf(findPositiveProblem(scores) as BinaryProblem);
-  const areas = [
-    ['auc', computeRocArea],
-    ['averagePrecision', computeAveragePrecision],
-  ] as const;
-  return areas.flatMap(([metric, computeArea]): Statistic[] => {
-    const byClass = problems.map((problem, i): Statistic => {
-      const evaluate = cacheByVersion(getVersion, () => computeArea(counters[i]()));
-      const statistic = { scope: indexByLabel.get(String(problem.label)) ?? -1, metric, evaluate };
-      const computeInterval = (z: number): [number, number] => {
-        const radius = z * Math.sqrt(computeDeLongVariance(problem));
-        return [Math.max(0, evaluate() - radius), Math.min(1, evaluate() + radius)];
-      };
-      return metric === 'auc' && i === positiveIndex
-        ? { ...statistic, computeInterval, intervalMethod: 'delong' }
-        : statistic;
-    });
-    const average = (isWeighted: boolean): number => {
-      let [sum, totalWeight] = [0, 0];
-      for (const [i, { evaluate }] of byClass.entries()) {
-        const weight = isWeighted ? counters[i]().positives : 1;
-        if (weight > 0) sum += weight * evaluate();
-        totalWeight += weight;
-      }
-      return sum / totalWeight;
-    };
-    const macro: Statistic = { scope: 'macro', metric, evaluate: () => average(false) };
-    const overall: Statistic = { ...(byClass[positiveIndex] ?? macro), scope: 'overall' };
-    if (kind === 'binary') return [overall];
-    return [
-      overall,
-      ...byClass.filter(({ scope }) => scope !== -1),
-      macro,
-      { scope: 'micro', metric, evaluate: () => computeArea(countPooled()) },
-      { scope: 'weighted', metric, evaluate: () => average(true) },
-    ];
+  const overall = (byClass[positiveIndex] ?? macro).map(
+    (statistic): ScoreStatistic => ({ ...statistic, scope: 'overall' }),
+  );
+  if (kind === 'binary') return overall;
+  let pooledInfluences: AreaInfluences | undefined;
+  const micro = defineAreas('micro', yield* computeAreas(problems), function* () {
+    pooledInfluences ??= yield* computeAreaInfluences(problems);
+    return pooledInfluences;
   });
+  // Classes come first, so that their influences are computed once.
+  return [
+    ...byClass.flat().filter(({ scope }) => scope !== -1),
+    ...macro,
+    ...micro,
+    ...defineAreas('weighted', weightedAreas, () => influences.computeAverage('weighted')),
+    ...overall,
+  ];
 }

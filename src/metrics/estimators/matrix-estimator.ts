@@ -1,81 +1,107 @@
-import type { Label } from '../../labels/label.js';
 import { type CellList, computeKappas, computeMcc } from '../matrix/agreement.js';
-import { getMatrixCells, INVALID_CODE } from '../matrix/assemble.js';
 import type { ConfusionMatrix } from '../matrix/matrix.js';
-import { type Outcomes, sumBy } from '../matrix/outcomes.js';
-import { cacheByVersion, type Estimator, type Statistic } from './estimator.js';
-import { listOutcomeStatistics, type OutcomeOptions, useWilsonInterval } from './outcome-statistics.js';
+import { getMetric } from '../registry.js';
+import { type CellTable, createMatrixTable } from './cell-table.js';
+import { cacheByVersion, type LabelEstimator, type Statistic } from './estimator.js';
+import { defineProportion, listOutcomeStatistics, type OutcomeOptions } from './outcome-statistics.js';
 
-export interface MatrixEstimator extends Estimator {
-  /** The matrix's labels, and then the classes that it left out. */
-  classes: readonly Label[];
-  outcomes: readonly Outcomes[];
-  cells: CellList;
+/** In single-label data with every sample in the matrix, the micro averages of these are the accuracy. */
+const ACCURACY_EQUIVALENTS = ['precision', 'recall', 'f1', 'fBeta'];
+
+function addMargins({ rows, columns }: CellList, weights: Float64Array, margins: readonly Float64Array[]): void {
+  const [tps, fps, fns] = margins;
+  for (let cell = 0, { length } = rows; cell < length; cell++) {
+    const row = rows[cell];
+    const column = columns[cell];
+    if (row === column) tps[row] += weights[cell];
+    else {
+      fns[row] += weights[cell];
+      fps[column] += weights[cell];
+    }
+  }
 }
 
-/** Its units are the non-empty cells, those that `labels` left out too. */
-export function createMatrixEstimator(matrix: ConfusionMatrix, options: OutcomeOptions): MatrixEstimator {
-  const { classes, forEach } = getMatrixCells(matrix);
-  const cells: CellList = { rows: [], columns: [] };
-  const { rows, columns } = cells;
-  const cellCounts: number[] = [];
-  forEach((row, column, count) => {
-    rows.push(row);
-    columns.push(column === INVALID_CODE ? classes.length : column);
-    cellCounts.push(count);
-  });
-  const counts = Float64Array.from(cellCounts);
+/** Its units are the cells of a single-label table. */
+export function createCellEstimator(table: CellTable, options: OutcomeOptions): LabelEstimator {
+  const { classes, size, counts, isFractional } = table;
   const outcomes = classes.map(() => ({ tp: 0, fp: 0, fn: 0, tn: 0 }));
-  let weights: Float64Array = counts;
+  const margins = [0, 1, 2].map(() => new Float64Array(classes.length + 1));
+  const [tps, fps, fns] = margins;
+  let weights = counts;
   let total = 0;
+  let correctCount = 0;
   let version = 0;
   const setWeights = (newWeights: Float64Array): void => {
     version++;
     weights = newWeights;
-    for (const counter of outcomes) counter.tp = counter.fp = counter.fn = 0;
-    for (let cell = 0; cell < rows.length; cell++) {
-      if (rows[cell] === columns[cell]) outcomes[rows[cell]].tp += newWeights[cell];
-      else {
-        outcomes[rows[cell]].fn += newWeights[cell];
-        if (columns[cell] < classes.length) outcomes[columns[cell]].fp += newWeights[cell];
-      }
+    for (const margin of margins) margin.fill(0);
+    addMargins(table, weights, margins);
+    total = 0;
+    correctCount = 0;
+    for (let i = 0; i < outcomes.length; i++) {
+      total += tps[i] + fns[i];
+      correctCount += tps[i];
     }
-    total = sumBy(outcomes, ({ tp, fn }) => tp + fn);
-    for (const counter of outcomes) {
-      const tn = total - (counter.tp + counter.fn) - counter.fp;
-      // With fractional weights, rounding error would stand for zero.
-      counter.tn = matrix.fractional && tn < total * 1e-14 ? 0 : tn;
+    for (let i = 0; i < outcomes.length; i++) {
+      const counter = outcomes[i];
+      const tn = total - (tps[i] + fns[i]) - fps[i];
+      counter.tp = tps[i];
+      counter.fp = fps[i];
+      counter.fn = fns[i];
+      // With fractional weights, rounding error would replace zero.
+      counter.tn = isFractional && tn < total * 1e-14 ? 0 : tn;
     }
   };
   setWeights(counts);
 
-  const size = matrix.labels.length;
-  const countCorrect = (): number => sumBy(outcomes, ({ tp }) => tp);
   const computeBalancedAccuracy = (): number => {
-    const present = outcomes.filter(({ tp, fn }) => tp + fn > 0);
-    return sumBy(present, ({ tp, fn }) => tp / (tp + fn)) / present.length;
+    let recallSum = 0;
+    let classCount = 0;
+    for (const { tp, fn } of outcomes) {
+      if (tp + fn === 0) continue;
+      recallSum += tp / (tp + fn);
+      classCount++;
+    }
+    return recallSum / classCount;
   };
   const getKappas = cacheByVersion(
     () => version,
-    () => computeKappas(cells, weights, size, classes.length),
+    () => computeKappas(table, weights, size, classes.length),
   );
+  const accuracy = defineProportion('accuracy', () => [correctCount, total]);
+  const isComplete = classes.length === size && fps[size] === 0;
+  const kappaNames = ['kappa', 'linearKappa', 'quadraticKappa'] as const;
   const statistics: Statistic[] = [
-    ...listOutcomeStatistics(outcomes.slice(0, size), () => version, options),
-    {
-      scope: 'overall',
-      metric: 'accuracy',
-      evaluate: () => countCorrect() / total,
-      ...useWilsonInterval(() => [countCorrect(), total]),
-    },
+    ...listOutcomeStatistics(outcomes.slice(0, size), () => version, options).map((statistic) =>
+      isComplete && statistic.scope === 'micro' && ACCURACY_EQUIVALENTS.includes(statistic.metric)
+        ? { ...statistic, closedForm: accuracy.closedForm }
+        : statistic,
+    ),
+    accuracy,
     { scope: 'overall', metric: 'balancedAccuracy', evaluate: computeBalancedAccuracy },
     { scope: 'overall', metric: 'mcc', evaluate: () => computeMcc(outcomes) },
-    ...(['kappa', 'linearKappa', 'quadraticKappa'] as const).map(
-      (metric, power): Statistic => ({
-        scope: 'overall',
-        metric,
-        evaluate: () => getKappas()[power],
-      }),
-    ),
+    ...kappaNames
+      .slice(0, table.isUnordered ? 1 : undefined)
+      .map((metric, power): Statistic => ({ scope: 'overall', metric, evaluate: () => getKappas()[power] })),
+    defineProportion('invalidRate', () => [fps[classes.length], total]),
   ];
-  return { counts, statistics, cost: 10 * counts.length + 200 * size, setWeights, classes, outcomes, cells };
+  return {
+    counts,
+    statistics: statistics.filter(
+      ({ metric }) => table.background === undefined || !getMetric(metric).needsTrueNegatives,
+    ),
+    cost: 4 * counts.length + 100 * size,
+    setWeights,
+    classes,
+    outcomes,
+  };
+}
+
+/** The estimator of a matrix's non-empty cells, including those that `labels` left out. */
+export function createMatrixEstimator(
+  matrix: ConfusionMatrix,
+  options: OutcomeOptions,
+): LabelEstimator & { cells: CellList } {
+  const cells = createMatrixTable(matrix);
+  return { ...createCellEstimator(cells, options), cells };
 }

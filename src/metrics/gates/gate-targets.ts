@@ -11,7 +11,7 @@ export type Gates = Readonly<Partial<Record<MetricSpec | `${MetricSpec}@${string
 
 export interface GatedGroup<Result> {
   /** Absent for a whole run. */
-  name?: string;
+  name?: string | undefined;
   result: Result;
   labels: readonly Label[];
   beta: number;
@@ -53,7 +53,11 @@ export function listGateTargets<Result>(
     const { name: metric, average, className } = parseMetricSpec(spec, groups[0].beta);
     const { scope, isUnbounded } = getMetric(metric);
     if (typeof limit !== 'number' || !(Math.abs(limit) <= (isUnbounded ? Number.MAX_VALUE : 1)))
-      throwInvalidOption(`the limit for ${quoteValue(gate)}`, limit, 'a fraction such as 0.9');
+      throwInvalidOption(
+        `the limit for ${quoteValue(gate)}`,
+        limit,
+        isUnbounded ? 'a finite number' : 'a fraction such as 0.9',
+      );
     const selected = new Set(
       className === undefined ? allLabels : findClassIndices(className, allLabels, allNames).map((i) => allLabels[i]),
     );

@@ -13,7 +13,7 @@ export interface ConfusedPair<L extends Label = Label> {
 
 const MAX_PAIRS = 10;
 
-/** The largest cells off the diagonal, largest first; equal ones in the matrix's order. */
+/** The largest cells off the diagonal, including those of `background`, largest first; equal ones in the matrix's order. */
 export function findMostConfused(matrix: ConfusionMatrix, outcomes: readonly Outcomes[]): ConfusedPair[] {
   const { labels, counts } = matrix;
   const pairs: ConfusedPair[] = [];

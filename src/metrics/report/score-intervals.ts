@@ -1,6 +1,8 @@
+import { runSteps } from '../../core/steps.js';
 import type { ScoredSamples } from '../curves/binary-problem.js';
-import type { Subjects } from '../run.js';
-import { classificationReport } from './report.js';
+import type { ScoredRun, Subjects } from '../run.js';
+import { createReport } from './create-report.js';
+import { createEvaluation } from './evaluation.js';
 import type { ScoreReport } from './report-types.js';
 
 /** AUC and average precision with the intervals of a report, overall and for each class and average. */
@@ -8,7 +10,7 @@ export function computeScoreIntervals(
   scores: ScoredSamples,
   { confidence, subjects }: { confidence: number; subjects?: Subjects | undefined },
 ): ScoreReport {
-  const run = { scores, samples: subjects && { yTrue: scores.yTrue, subjects } };
-  const metrics = ['auc', 'averagePrecision'];
-  return classificationReport(run as never, { confidence, metrics, onWarning() {} }) as unknown as ScoreReport;
+  const run = { scores, samples: subjects && { yTrue: scores.yTrue, subjects } } as ScoredRun;
+  const options = { confidence, metrics: ['auc', 'averagePrecision'], onWarning() {} };
+  return runSteps(createReport(runSteps(createEvaluation(run, options)), options));
 }

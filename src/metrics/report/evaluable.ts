@@ -1,0 +1,66 @@
+import { createInputError } from '../../core/diagnostics.js';
+import { quoteValue } from '../../core/format-value.js';
+import { isList, isTensor } from '../../core/tensor.js';
+import type { Label } from '../../labels/label.js';
+import type { ScoredSamples } from '../curves/binary-problem.js';
+import { type CountingOptions, confusionMatrix, type Predictions } from '../matrix/accumulator.js';
+import { ConfusionMatrix } from '../matrix/matrix.js';
+import type { MultilabelSamples } from '../multilabel/label-set-table.js';
+import type { AnyRun, Run, Samples, ScoredRun } from '../run.js';
+
+/** What `confusionMatrix` takes, with one true label for each sample. */
+export interface PlainPredictions<L extends Label = Label>
+  extends Omit<Predictions<L>, 'yTrue'>,
+    CountingOptions<L>,
+    Pick<Samples<L>, 'ids' | 'subjects' | 'predScore' | 'rowIndices'> {
+  yTrue: ArrayLike<L> | Exclude<Predictions<L>['yTrue'], ArrayLike<unknown>>;
+  /** One score for each sample, or one for each class. */
+  yScore?: ScoredSamples['yScore'] | undefined;
+}
+
+export type Evaluable<L extends Label = Label> =
+  ConfusionMatrix<L> | AnyRun<L> | MultilabelSamples<L> | PlainPredictions<L>;
+
+/** False for groups, even if one is named `matrix` or `scores`. */
+export function isEvaluable(value: unknown): value is Evaluable {
+  if (value instanceof ConfusionMatrix) return true;
+  if (typeof value !== 'object' || value === null) return false;
+  const { matrix, ...others } = value as Partial<Run> & { yTrue?: unknown };
+  if (isList(others.yTrue) || isTensor(others.yTrue)) return true;
+  if (!(matrix instanceof ConfusionMatrix) && others.scores?.yScore === undefined) return false;
+  return !Object.values(others).some((other) => other instanceof ConfusionMatrix || (other as Partial<Run>)?.matrix);
+}
+
+function convertPredictions(input: PlainPredictions, positive: Label | undefined): Run | ScoredRun {
+  const { yScore, ids, subjects, predScore, rowIndices, ...predictions } = input;
+  const { yTrue, yPred, sampleWeight } = predictions;
+  const isBinary = isList(yScore) && !isList(yScore[0]);
+  const scores = (yScore && { yTrue, yScore, sampleWeight, ...(isBinary && { positive }) }) as
+    | ScoredSamples
+    | undefined;
+  const samples = { yTrue, yPred, sampleWeight, ids, subjects, predScore, rowIndices } as Samples;
+  if (scores && !yPred) return { scores, samples } as unknown as ScoredRun;
+  const matrix = confusionMatrix(predictions);
+  // Class rules, tensors and rows of scores give a matrix whose cells are not the given values.
+  const hasClassRules = Object.entries(predictions).some(
+    ([key, value]) => value !== undefined && !['yTrue', 'yPred', 'sampleWeight', 'labels', 'onWarning'].includes(key),
+  );
+  const areLabels = isList(yTrue) && isList(yPred) && !isList(yPred[0]) && !hasClassRules;
+  if (!areLabels && (ids || subjects || predScore))
+    throw createInputError('ids, subjects and predScore need one label per sample in yPred, and no class rules');
+  return { matrix, ...(scores && { scores }), ...(areLabels && { samples }) };
+}
+
+/** A multi-label input keeps its form, and may lack `labels`. */
+export function convertToRun(input: Evaluable, positive?: Label): AnyRun {
+  if (!isEvaluable(input)) {
+    throw createInputError(
+      `${quoteValue(input)} is not a confusion matrix, a run or { yTrue, yPred }; create one with confusionMatrix or readPredictions`,
+    );
+  }
+  if (input instanceof ConfusionMatrix) return { matrix: input };
+  if (!('yTrue' in input)) return input;
+  const first: unknown = isList(input.yTrue) ? input.yTrue[0] : undefined;
+  const isMultilabel = isList(first) || first instanceof Set;
+  return isMultilabel ? (input as AnyRun) : convertPredictions(input as PlainPredictions, positive);
+}
