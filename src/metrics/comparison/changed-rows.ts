@@ -3,6 +3,8 @@ import type { AnyRun, Subjects } from '../run.js';
 import { getSampleView, isCorrectSample, type SampleView } from '../run-access.js';
 import { type PairingRules, pairRuns } from './pair-runs.js';
 
+export type { PairingRules as PairingOptions };
+
 /** A source row of the new run whose correctness differs from that in the base run. */
 export interface ChangedRow {
   change: 'broken' | 'fixed';

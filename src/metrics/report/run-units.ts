@@ -1,5 +1,4 @@
 import { createCellUnits, createSubjectUnits, createUniformUnits, type Units } from '../estimators/units.js';
-import type { Subjects } from '../run.js';
 import type { Evaluation, LabelPart } from './evaluation.js';
 
 /** The samples or subjects of one run, on the cells of its table. */
@@ -20,7 +19,7 @@ export function createLabelUnits({ samples }: Evaluation, part: LabelPart, cellO
  * @param getCells The cells of a subject: its own, and for paired runs also that in the other run.
  */
 export function createTaskUnits({ samples }: Evaluation, getCells: (subject: number) => number[]): Units {
-  const { ids } = samples?.subjects as Subjects;
+  const ids = samples?.subjects?.ids ?? [];
   const order = [...ids.keys()].sort((a, b) => (ids[a] < ids[b] ? -1 : 1));
   const units = createUniformUnits(new Float64Array(ids.length).fill(1), Uint32Array.from(order.flatMap(getCells)));
   return { ...units, subjectCount: ids.length };
