@@ -19,12 +19,13 @@ import {
 import { getRunSetLabels } from '../metrics/run-access.js';
 import { isGrouped, listGroupEntries } from '../metrics/run-set.js';
 import { FORMATS, type Format } from '../render/formats.js';
-import { type DocumentOptions, withResultDefaults } from '../report/assemble-document.js';
+import { withResultDefaults } from '../report/assemble-document.js';
 import type { ReportDocument } from '../report/document.js';
 import { createComparisonDocument } from '../report/format-comparison.js';
 import { writeMatrices } from '../report/format-matrix.js';
 import { type AnyReport, createReportDocument } from '../report/format-report.js';
 import {
+  type DocumentOptions,
   OUTPUT_OPTIONS,
   type OutputOptions,
   TEXT_FORMATS,

@@ -3,6 +3,7 @@ import { ConfmatError } from '../core/diagnostics.js';
 import { escapeControlCharacters } from '../core/format-value.js';
 import { type Locale, type Phrase, translate } from '../core/locale.js';
 import { omitOptions, pickOptions } from '../core/options.js';
+import { BINNING_OPTIONS } from '../metrics/curves/calibration-options.js';
 import type { ResultContext } from '../metrics/results.js';
 import type { AnyRun, Run } from '../metrics/run.js';
 import { getRunLabels, getRunScores, isMultilabelRun } from '../metrics/run-access.js';
@@ -28,6 +29,8 @@ interface Embedding {
 const MAX_MATRIX_FIGURES = 4;
 /** In inches. A phone then scales a curve's text by no less than three quarters. */
 const CURVE_WIDTH = 4.8;
+const SMALL_MATRIX_WIDTH = 3.4;
+const MAX_SMALL_CLASSES = 4;
 const MAX_DESCRIPTION_LENGTH = 600;
 /** What a figure's notices advise does not apply to a page that has the numbers too. */
 const EMBEDDED = { format: 'svg', onWarning: (): void => {} } as const;
@@ -73,16 +76,25 @@ async function embedFigure({ section, title, render }: Embedding, { locale, them
 }
 
 /** One figure for each model, so that they stack on a narrow screen. */
-function listMatrixEmbeddings(models: ReadonlyMap<string, AnyRun>, settings: Settings): Embedding[] {
+function listMatrixEmbeddings(
+  models: ReadonlyMap<string, AnyRun>,
+  isComparison: boolean,
+  settings: Settings,
+): Embedding[] {
   const options = pickOptions<Record<string, unknown>>(settings, omitOptions(MATRIX_OPTIONS, ['mean', 'positive']));
   return [...models].slice(0, MAX_MATRIX_FIGURES).flatMap(([name, run]): Embedding[] => {
     const hasGrid = !isMultilabelRun(run) && getRunLabels(run).length <= MAX_GRID_CLASSES;
-    if (!(isMultilabelRun(run) ? run.yPred : run.matrix) || (hasGrid && models.size > 1)) return [];
+    if (!(isMultilabelRun(run) ? run.yPred : run.matrix) || (hasGrid && models.size > 1 && !isComparison)) return [];
     const title: Phrase = [`Confusion matrix of ${name}`, `${name} 的混淆矩阵`];
     const isByRow = !isMultilabelRun(run) && (options.normalize ?? 'true') === 'true';
     const rateTitle = isByRow ? translate(['Row rates', '行比例'], settings.locale) : '';
+    const isSmall = hasGrid && !options.size && getRunLabels(run).length <= MAX_SMALL_CLASSES;
     const figureOptions = {
-      normalize: isByRow ? ('true' as const) : undefined,
+      ...(isByRow && { normalize: 'true' as const }),
+      // Figures side by side share a colour scale.
+      ...(isByRow && hasGrid && !options.scale && { vmin: 0, vmax: 1 }),
+      ...(!options.theme && { cmap: 'Blues', crop: true }),
+      ...(isSmall && { width: SMALL_MATRIX_WIDTH, fontSize: 9 }),
       ...options,
       ...EMBEDDED,
       title: models.size > 1 ? name : rateTitle,
@@ -92,7 +104,7 @@ function listMatrixEmbeddings(models: ReadonlyMap<string, AnyRun>, settings: Set
 }
 
 function listCurveEmbeddings(models: ReadonlyMap<string, AnyRun>, settings: Settings): Embedding[] {
-  const { locale, names, theme, fonts, fontFamily, bins, binning } = settings;
+  const { locale, names, theme, fonts, fontFamily } = settings;
   const options = { ...EMBEDDED, locale, theme, fonts, fontFamily, width: CURVE_WIDTH };
   const listEmbedding = (
     title: Phrase,
@@ -123,15 +135,16 @@ function listCurveEmbeddings(models: ReadonlyMap<string, AnyRun>, settings: Sett
     ...listEmbedding(
       ['Calibration', '校准曲线'],
       (run) => !isMultilabelRun(run) && (run.scores ?? run.samples?.predScore),
-      (input, figureOptions) => renderCalibrationCurve(input, { ...figureOptions, bins, binning } as object),
+      (input, figureOptions) =>
+        renderCalibrationCurve(input, { ...figureOptions, ...pickOptions<object>(settings, BINNING_OPTIONS) }),
     ),
   ];
 }
 
 /** The figures of the HTML report, as SVG. */
-export async function listFigureBlocks({ runs }: ResultContext, settings: Settings): Promise<Block[]> {
+export async function listFigureBlocks({ kind, runs }: ResultContext, settings: Settings): Promise<Block[]> {
   const models = new Map(listModelEntries(runs).map(({ model, run }) => [model, run]));
-  const matrices = listMatrixEmbeddings(models, settings);
+  const matrices = listMatrixEmbeddings(models, kind === 'comparison', settings);
   const embeddings = [...matrices, ...listCurveEmbeddings(models, settings)];
   const blocks = await Promise.all(embeddings.map((embedding) => embedFigure(embedding, settings)));
   if (matrices.length === 0 || models.size <= MAX_MATRIX_FIGURES) return blocks;

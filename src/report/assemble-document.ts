@@ -1,18 +1,10 @@
 import { describeGateTests } from '../metrics/report/method-notes.js';
-import type { RunSet, SourceDescription } from '../metrics/run-set.js';
 import { listSourceNotes } from './blocks/notes.js';
 import { transposeTable } from './blocks/reshape-table.js';
 import { createVerdict } from './blocks/verdict.js';
 import { type Block, createNote, type FigureBlock, type ReportDocument, type TableBlock } from './document.js';
 import type { Notation } from './notation.js';
-import type { OutputOptions, TextOptions } from './text-options.js';
-
-/** What a result of `evaluateRuns` or `compareRuns` adds to its metrics. */
-export interface DocumentOptions extends TextOptions, OutputOptions {
-  sources?: readonly SourceDescription[] | undefined;
-  /** Absent for a result that went through JSON. */
-  runs?: RunSet | undefined;
-}
+import type { DocumentOptions } from './text-options.js';
 
 export interface DocumentContent {
   heading: string;

@@ -41,6 +41,8 @@ export interface Row {
   cells: readonly Cell[];
   /** The class that the row describes. */
   label?: Label | undefined;
+  /** The model or group that the row describes. */
+  group?: string | undefined;
   /** The id of the fold block that has the row's details. */
   foldId?: string | undefined;
   hasFailedGate?: boolean | undefined;
@@ -69,6 +71,7 @@ export interface GateLine {
   status: GateStatus;
   /** The metric and class, as a gate would name them. */
   name: string;
+  label: Label | undefined;
   group: string | undefined;
   /** The metric, class and group in words. */
   subject: string;
@@ -79,6 +82,9 @@ export interface GateLine {
   /** How far the value is past the limit; empty if it is not. */
   shortfall: string;
   message: string;
+  /** In HTML: the panel of the gate's class, or else the fold of its group. */
+  detail?: Detail | undefined;
+  foldId?: string | undefined;
 }
 
 export interface VerdictBlock {

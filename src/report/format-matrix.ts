@@ -11,7 +11,7 @@ import { ConfusionMatrix, checkMatrix, NORMALIZATIONS } from '../metrics/matrix/
 import { computeMultilabelMatrices } from '../metrics/multilabel/matrices.js';
 import type { AnyRun } from '../metrics/run.js';
 import { isMultilabelRun } from '../metrics/run-access.js';
-import { assembleDocument, type DocumentOptions } from './assemble-document.js';
+import { assembleDocument } from './assemble-document.js';
 import {
   createMatrixLayout,
   listMatrixTables,
@@ -22,7 +22,7 @@ import { joinItems } from './blocks/notes.js';
 import { transposeTable } from './blocks/reshape-table.js';
 import { CellCounts, mergeLabels } from './cell-counts.js';
 import { createNotation } from './notation.js';
-import { TEXT_OPTIONS, type TextOptions } from './text-options.js';
+import { type DocumentOptions, TEXT_OPTIONS, type TextOptions } from './text-options.js';
 import { writeDocument } from './write-document.js';
 
 export interface MatrixTextOptions extends TextOptions, MatrixTableOptions {

@@ -4,13 +4,7 @@ import { checkReport } from '../metrics/report/report.js';
 import type { GroupedReport, MultilabelReport, ScoreReport } from '../metrics/report/report-types.js';
 import type { Run } from '../metrics/run.js';
 import { listModelEntries } from '../metrics/run-set.js';
-import {
-  applyTranspose,
-  assembleDocument,
-  type DocumentOptions,
-  MAX_MARKDOWN_CLASSES,
-  withResultDefaults,
-} from './assemble-document.js';
+import { applyTranspose, assembleDocument, MAX_MARKDOWN_CLASSES, withResultDefaults } from './assemble-document.js';
 import {
   createModelTestTable,
   listGroupTables,
@@ -19,11 +13,12 @@ import {
   splitGroups,
 } from './blocks/group-tables.js';
 import { listMatrixTables } from './blocks/matrix-table.js';
+import { showsPositiveOnly } from './blocks/metric-columns.js';
 import { joinItems, listRunNotes } from './blocks/notes.js';
 import { createMostConfusedTable, listMetricTables } from './blocks/report-tables.js';
 import { type Block, createNote, type ReportDocument, type TableBlock } from './document.js';
 import { createNotation, type Notation } from './notation.js';
-import { TEXT_OPTIONS, type TextOptions } from './text-options.js';
+import { type DocumentOptions, TEXT_OPTIONS, type TextOptions } from './text-options.js';
 import { writeDocument, writeJson } from './write-document.js';
 
 export type AnyReport = MultilabelReport | GroupedReport<MultilabelReport>;
@@ -39,7 +34,9 @@ function isForReading({ format }: TextOptions): boolean {
 function listRunTables(report: MultilabelReport, notation: Notation): TableBlock[] {
   const { format, metrics } = notation.options;
   const tables = applyTranspose(listMetricTables(report, notation), notation);
-  return format === 'csv' || metrics ? tables : [...tables, createMostConfusedTable(report, notation)];
+  return format === 'csv' || metrics || showsPositiveOnly(report, notation)
+    ? tables
+    : [...tables, createMostConfusedTable(report, notation)];
 }
 
 function listClassComparison(entries: readonly NamedReport[], marksBest: boolean, notation: Notation): Block[] {

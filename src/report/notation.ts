@@ -5,7 +5,7 @@ import type { Interval } from '../stats/intervals.js';
 import type { Cell } from './document.js';
 import { type CustomHeadings, parseHeadings } from './headings.js';
 import { getStrings, type Strings } from './phrases.js';
-import type { TextOptions } from './text-options.js';
+import type { DocumentOptions } from './text-options.js';
 
 /** A result that went through JSON has null for NaN. */
 export type MaybeNumber = number | null | undefined;
@@ -19,7 +19,7 @@ export interface Estimate {
 
 /** How one document writes numbers and headings. An undefined number is a dash, or in CSV empty. */
 export interface Notation {
-  options: TextOptions;
+  options: DocumentOptions;
   /** Of F-beta. */
   beta: number;
   strings: Strings;
@@ -47,7 +47,7 @@ export function isDefined(value: MaybeNumber): value is number {
   return typeof value === 'number' && !Number.isNaN(value);
 }
 
-export function createNotation(options: TextOptions, beta = 1): Notation {
+export function createNotation(options: DocumentOptions, beta = 1): Notation {
   const { format, digits, locale, percent } = options;
   const isCsv = format === 'csv';
   const headings = parseHeadings(options, beta);

@@ -14,6 +14,7 @@ import type { OptionSchema } from '../core/options.js';
 import type { Names } from '../labels/names.js';
 import type { GateResult } from '../metrics/gates/gate-types.js';
 import { METRIC_OPTIONS } from '../metrics/report/report-types.js';
+import type { RunSet, SourceDescription } from '../metrics/run-set.js';
 
 export const TEXT_FORMATS = ['table', 'json', 'markdown', 'csv', 'latex', 'junit', 'html'] as const;
 export type TextFormat = (typeof TEXT_FORMATS)[number];
@@ -53,6 +54,13 @@ export interface OutputOptions {
   terminalWidth?: number | undefined;
   /** For a table: whether to use ANSI colours. Default false. */
   color?: boolean | undefined;
+}
+
+/** What a result of `evaluateRuns` or `compareRuns` adds to its metrics. */
+export interface DocumentOptions extends TextOptions, OutputOptions {
+  sources?: readonly SourceDescription[] | undefined;
+  /** Absent for a result that went through JSON. */
+  runs?: RunSet | undefined;
 }
 
 function parseHeadingsFlag(text: string, previous: TextOptions['headings']): TextOptions['headings'] {

@@ -1,6 +1,6 @@
-import type { DocumentOptions } from './assemble-document.js';
 import type { ReportDocument } from './document.js';
 import { writeHtml } from './html/write-page.js';
+import type { DocumentOptions } from './text-options.js';
 import { writeCsv } from './writers/csv.js';
 import { writeJunit } from './writers/junit.js';
 import { writeLatex } from './writers/latex.js';

@@ -6,14 +6,15 @@ import type { Cell, Column, Row, TableBlock } from '../document.js';
 import { type Estimate, isDefined, type MaybeNumber, type Notation } from '../notation.js';
 import {
   createSummaryColumn,
-  listMacroSpecs,
+  listAverageSpecs,
   listOverallNames,
   listOverallSpecs,
   readEstimate,
   readSummary,
   type SummaryColumn,
+  showsPositiveOnly,
 } from './metric-columns.js';
-import { selectClassColumns, showsPositiveOnly } from './report-tables.js';
+import { selectClassColumns } from './report-tables.js';
 import { listFailedGroups, listFailedLabels } from './verdict.js';
 
 type Sides = Record<'base' | 'next' | 'change', Estimate>;
@@ -59,10 +60,11 @@ function findPValue(comparison: Comparison, column: SummaryColumn): MaybeNumber 
 function createOverallTable(comparison: Comparison, notation: Notation): TableBlock {
   const { strings, options } = notation;
   const { base, next } = comparison;
-  const sharedSpecs = new Set(listOverallSpecs(base)).intersection(new Set(listOverallSpecs(next)));
-  const columns = (options.metrics ?? listOverallSpecs(base).filter((spec) => sharedSpecs.has(spec))).map((spec) =>
-    createSummaryColumn(spec, [base, next], notation),
+  // An invalid rate of 0 in one run is shown if the other run has invalid predictions.
+  const defaultSpecs = listOverallSpecs(next.invalidRate ? next : base, notation).filter(
+    (spec) => spec in base === spec in next,
   );
+  const columns = (options.metrics ?? defaultSpecs).map((spec) => createSummaryColumn(spec, [base, next], notation));
   const pValues = columns.map((column) => findPValue(comparison, column));
   const hasPValues = pValues.some(isDefined);
   return {
@@ -133,7 +135,10 @@ export function listChangeTables(comparison: Comparison, notation: Notation): Ta
 export function createGroupChangeTable({ groups }: GroupedComparison, notation: Notation): TableBlock {
   const { strings, options } = notation;
   const reports = groups.map(({ comparison }) => comparison.base);
-  const specs = options.metrics ?? [...listOverallNames(reports[0]).slice(0, 1), ...listMacroSpecs(reports[0], ['f1'])];
+  const specs = options.metrics ?? [
+    ...listOverallNames(reports[0]).slice(0, 1),
+    ...listAverageSpecs(reports[0], ['f1'], notation),
+  ];
   const columns = specs.map((spec) => createSummaryColumn(spec, reports, notation));
   const failedGroups = listFailedGroups(options.gates);
   const getImprovement = (comparison: Comparison): number => {
@@ -149,6 +154,7 @@ export function createGroupChangeTable({ groups }: GroupedComparison, notation: 
         { text: name },
         ...columns.flatMap((column) => listSideCells(readSides(comparison, column), column.name, notation)),
       ],
+      group: name,
       hasFailedGate: failedGroups.has(name),
     }));
   return {

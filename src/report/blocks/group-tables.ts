@@ -7,13 +7,13 @@ import type { Cell, Row, TableBlock } from '../document.js';
 import { isDefined, type MaybeNumber, type Notation } from '../notation.js';
 import {
   createSummaryColumn,
-  listMacroSpecs,
+  listAverageSpecs,
   listOverallNames,
   readEstimate,
   readSummary,
   type SummaryColumn,
 } from './metric-columns.js';
-import { selectClassColumns, showsPositiveOnly } from './report-tables.js';
+import { selectClassColumns } from './report-tables.js';
 import { listFailedGroups, listFailedLabels } from './verdict.js';
 
 export interface NamedReport {
@@ -49,12 +49,11 @@ export function splitGroups({ groups, overall, mean, std, models }: GroupedRepor
 
 function listDefaultSpecs(reports: readonly MultilabelReport[], notation: Notation): string[] {
   const [first] = reports;
-  const averages = listMacroSpecs(first, ['precision', 'recall', 'f1', 'fBeta']);
+  const averages = listAverageSpecs(first, ['precision', 'recall', 'f1', 'fBeta'], notation);
   const overallNames = new Set(reports.flatMap(listOverallNames));
-  const isOfPositive = reports.every((report) => showsPositiveOnly(report, notation));
   return [
     ...(reports.some((report) => 'accuracy' in report) ? ['accuracy'] : []),
-    ...averages.map((spec) => (isOfPositive ? spec.replace('macro.', '') : spec)),
+    ...averages,
     ...overallNames.values().filter((name) => !SECONDARY_METRIC.test(name)),
   ];
 }
@@ -91,6 +90,7 @@ function createRows(
   return entries.map(({ name, report }, i) => ({
     kind,
     cells: [{ text: name }, ...columnCells.map((cells) => cells[i]), { text: notation.formatCount(report.total) }],
+    group: kind === 'summary' ? undefined : name,
     hasFailedGate: failedGroups.has(name),
   }));
 }

@@ -50,11 +50,32 @@ export function listClassColumns(
   return [...new Map(columns.map((column) => [`${column.name} ${column.heading}`, column])).values()];
 }
 
-/** The averages among `names` that a report holds. F-beta is F1 unless `beta` is set. */
-export function listMacroSpecs(report: MultilabelReport, names: readonly MetricName[]): string[] {
+/** Whether the stated positive class of two stands for the run. CSV keeps the averages, since programs read it. */
+function isAboutPositive({ isPositiveStated, classes }: MultilabelReport, { options }: Notation): boolean {
+  return isPositiveStated === true && classes.length === 2 && options.format !== 'csv';
+}
+
+/** Whether tables omit the negative class. HTML keeps it, to look it up. */
+export function showsPositiveOnly(report: MultilabelReport, notation: Notation): boolean {
+  return isAboutPositive(report, notation) && notation.options.format !== 'html';
+}
+
+/** Whether the samples are pixels: images that have no unmatched objects. */
+function hasPixelSamples({ options }: Notation): boolean {
+  const run = options.runs?.entries[0].run;
+  return run !== undefined && 'unit' in run && run.unit === 'image' && run.matrix.background === undefined;
+}
+
+/**
+ * The macro averages among `names` that a report holds, or those metrics of the positive class.
+ * F-beta is F1 unless `beta` is set. For pixels, F1 is called Dice and follows IoU.
+ */
+export function listAverageSpecs(report: MultilabelReport, names: readonly MetricName[], notation: Notation): string[] {
+  const prefix = isAboutPositive(report, notation) ? '' : 'macro.';
   return names
     .filter((name) => name in (report.macro ?? {}) && (name !== 'fBeta' || report.beta !== 1))
-    .map((name) => `macro.${name}`);
+    .flatMap((name) => (name === 'f1' && hasPixelSamples(notation) ? ['iou', 'dice'] : name))
+    .map((name) => prefix + name);
 }
 
 /** The overall metrics that a report holds, without an invalid rate of 0 or the weighted kappas, which presume an order. */
@@ -67,9 +88,11 @@ export function listOverallNames(report: MultilabelReport): string[] {
   return [...METRIC_NAMES.filter(isShown), ...Object.keys(report).filter(parseTopK)];
 }
 
-/** What the overall table shows by default: macro F1 follows the first overall metric. */
-export function listOverallSpecs(report: MultilabelReport): string[] {
-  return listOverallNames(report).toSpliced(1, 0, ...listMacroSpecs(report, ['f1']));
+/** What the overall table shows by default: macro F1 follows the accuracy, or else comes last. */
+export function listOverallSpecs(report: MultilabelReport, notation: Notation): string[] {
+  const names = listOverallNames(report);
+  if (showsPositiveOnly(report, notation)) return names;
+  return names.toSpliced('accuracy' in report ? 1 : names.length, 0, ...listAverageSpecs(report, ['f1'], notation));
 }
 
 function findColumnLabel(

@@ -12,18 +12,12 @@ import {
   type MetricColumn,
   readEstimate,
   readSummary,
+  showsPositiveOnly,
 } from './metric-columns.js';
 import { listFailedLabels } from './verdict.js';
 
 const CLASS_METRICS = ['precision', 'recall', 'f1', 'fBeta', 'specificity', 'jaccard', 'auc', 'averagePrecision'];
 const COUNT_NAMES = ['support', 'tp', 'fp', 'fn', 'tn'] as const;
-
-/** Whether tables show the positive class alone. CSV is data and HTML is for look-up, so they keep both classes. */
-export function showsPositiveOnly(report: MultilabelReport, { options }: Notation): boolean {
-  const { isPositiveStated, positive, classes } = report;
-  const isBinary = positive !== undefined && classes.length === 2;
-  return Boolean(isPositiveStated) && isBinary && options.format !== 'csv' && options.format !== 'html';
-}
 
 /** Those of `metrics`, or else of `defaultSpecs`. HTML always has a table of classes, to look them up in. */
 export function selectClassColumns(
@@ -44,7 +38,7 @@ function createOverallTable(report: MultilabelReport, notation: Notation): Table
     const { name, average, className } = parseMetricSpec(spec, report.beta);
     return getMetric(name).scope !== 'class' || average !== undefined || className !== undefined;
   };
-  const rows = (options.metrics?.filter(isOneNumber) ?? listOverallSpecs(report))
+  const rows = (options.metrics?.filter(isOneNumber) ?? listOverallSpecs(report, notation))
     .map((spec) => createSummaryColumn(spec, [report], notation))
     .map((column) => ({
       kind: 'overall',

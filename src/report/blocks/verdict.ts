@@ -69,6 +69,7 @@ function createGateLine(gate: GateResult, getName: (key: ClassKey) => string, no
     gate: gate.gate,
     status,
     name: (className === undefined ? score : `${score}:${className}`) + (kind === 'maxDrop' ? ' drop' : ''),
+    label,
     group,
     subject: describeSubject(gate, className, notation),
     value: formatValue(gate.value),

@@ -11,11 +11,9 @@ import {
   type RunSet,
 } from '../../metrics/run-set.js';
 import { listFailedGroups } from '../blocks/verdict.js';
-import type { ClassKey } from '../cell-counts.js';
 import {
   type Block,
   createNote,
-  type Detail,
   type FoldBlock,
   listBlocks,
   type ReportDocument,
@@ -25,6 +23,7 @@ import {
 import { createNotation, type Notation } from '../notation.js';
 import type { TextOptions } from '../text-options.js';
 import { MAX_RUN_ROWS } from './examples.js';
+import { linkBlock } from './link-blocks.js';
 import { RowSource } from './row-source.js';
 import { MAX_GRID_CLASSES, RunExplorer, type RunView } from './run-explorer.js';
 
@@ -39,7 +38,8 @@ export interface DetailOptions extends TextOptions, PairingOptions {
 }
 
 type ViewInput = Omit<RunView, 'rowBudget'>;
-type ClassDetails = ReadonlyMap<ClassKey, Detail>;
+/** By name: where a model or group is in its table, and its first metric. */
+type GroupRows = ReadonlyMap<string, { index: number; summary: string }>;
 
 // These keep a page to a few megabytes.
 const MODEL_ROW_BUDGET = 15_000;
@@ -90,8 +90,8 @@ function listModelBlocks(explorer: RunExplorer, options: DetailOptions, { transl
     ...(examples?.listRunBlocks(MAX_RUN_ROWS) ?? []),
   ];
   const hint = translate([
-    'Select a cell for its rates and rows. Arrow keys move between cells, and Escape closes the panel.',
-    '选择单元格可查看比例和样本。方向键在单元格间移动，Esc 关闭面板。',
+    'Blue is good and red is bad. Select a cell for its rows; arrow keys move, and Escape closes.',
+    '蓝色表示好，红色表示差。选择单元格可查看样本；方向键移动，Esc 关闭。',
   ]);
   if (hasGrid) blocks.unshift(createNote(hint, 'matrix', 'hint'));
   if (examples && options.isComparison && !examples.isPaired) {
@@ -104,121 +104,96 @@ function listModelBlocks(explorer: RunExplorer, options: DetailOptions, { transl
   return blocks;
 }
 
-/** The row of each group in the first table that lists groups, with that table. */
-function findGroupRows(blocks: readonly Block[]): Map<string, { row: Row; table: TableBlock }> {
-  const entries = listBlocks(blocks, 'table').flatMap((table) =>
-    table.rows
-      .filter(({ kind }) => kind === 'group' || (kind === 'overall' && table.valueColumn === undefined))
-      .map((row) => [row.cells[0].text, { row, table }] as const),
-  );
-  return new Map(entries.toReversed());
+/** The first metric of a group's row, as in `accuracy 0.9` or `accuracy 0.9 → 0.8`. */
+function summarizeRow({ cells }: Row, { columns }: TableBlock): string {
+  const { group, heading } = columns[1];
+  return group === undefined ? `${heading} ${cells[1].text}` : `${group} ${cells[1].text} → ${cells[2].text}`;
 }
 
-/** The first metric of a group's row, as in `accuracy 0.9` or `accuracy 0.9 → 0.8`. */
-function summarizeRow({ row, table }: { row: Row; table: TableBlock }): string {
-  const { group, heading } = table.columns[1];
-  const [, first, second] = row.cells;
-  return group === undefined ? `${heading} ${first.text}` : `${group} ${first.text} → ${second.text}`;
+function findGroupRows(blocks: readonly Block[]): GroupRows {
+  const entries = listBlocks(blocks, 'table').flatMap((table) =>
+    table.rows.flatMap((row, index) =>
+      row.group === undefined ? [] : [[row.group, { index, summary: summarizeRow(row, table) }] as const],
+    ),
+  );
+  return new Map(entries);
+}
+
+/** Those that failed a gate come first. A comparison keeps the order of its table, which is worst first. */
+function sortViews(views: readonly ViewInput[], groupRows: GroupRows, options: DetailOptions): ViewInput[] {
+  const failedGroups = listFailedGroups(options.gates);
+  const getRank = ({ name }: ViewInput): number => (options.isComparison ? (groupRows.get(name)?.index ?? 0) : 0);
+  return views.toSorted(
+    (a, b) => Number(failedGroups.has(b.name)) - Number(failedGroups.has(a.name)) || getRank(a) - getRank(b),
+  );
 }
 
 function listFolds(
-  views: readonly ViewInput[],
+  explorers: ReadonlyMap<string, RunExplorer>,
+  totalCount: number,
   section: 'groups' | 'matrix',
-  document: ReportDocument,
+  groupRows: GroupRows,
   options: DetailOptions,
-  notation: Notation,
+  { translate }: Notation,
 ): Block[] {
-  if (views.length === 0) return [];
   const failedGroups = listFailedGroups(options.gates);
-  const groupRows = findGroupRows(document.blocks);
-  const getRank = ({ name }: ViewInput): number => {
-    const { row, table } = groupRows.get(name) ?? {};
-    return row && table && options.isComparison ? table.rows.indexOf(row) : 0;
-  };
-  const classCount = Math.max(...views.map(({ run }) => getRunLabels(run).length));
-  const maxCount = Math.min(MAX_FOLDS, Math.floor(MAX_FOLD_CELLS / Math.min(classCount, MAX_GRID_CLASSES) ** 2));
-  const shown = views
-    .toSorted((a, b) => Number(failedGroups.has(b.name)) - Number(failedGroups.has(a.name)) || getRank(a) - getRank(b))
-    .slice(0, maxCount);
-  const folds = shown.flatMap((view, i): FoldBlock[] => {
-    const explorer = RunExplorer.create({ ...view, rowBudget: GROUP_ROW_BUDGET / shown.length }, options, notation);
-    if (!explorer) return [];
-    const groupRow = groupRows.get(view.name);
-    const hasFailedGate = failedGroups.has(view.name);
+  const folds = [...explorers].map(([title, explorer], i): FoldBlock => {
+    const hasFailedGate = failedGroups.has(title);
     const blocks = [
       ...(explorer.hasGrid ? [explorer.createGrid(options.otherColumn)] : explorer.listConfusionTable(MAX_CONFUSIONS)),
       ...(explorer.examples?.listRunBlocks(MAX_FOLD_ROWS) ?? []),
     ];
     const isOpen = i < MAX_OPEN_FOLDS && (hasFailedGate || section === 'matrix');
-    const summary = groupRow ? summarizeRow(groupRow) : '';
-    return [{ kind: 'fold', section, id: `${section}-${i}`, title: view.name, summary, isOpen, hasFailedGate, blocks }];
+    const summary = groupRows.get(title)?.summary ?? '';
+    return { kind: 'fold', section, id: `${section}-${i}`, title, summary, isOpen, hasFailedGate, blocks };
   });
-  if (folds.length === 0 || shown.length === views.length) return folds;
-  const total = formatInteger(views.length);
-  const omission = notation.translate([
-    `Matrices and rows are shown for ${shown.length} of ${total} groups, starting with those that failed a gate.`,
-    `${total} 个分组中有 ${shown.length} 个列出了矩阵和样本，未通过门槛的在前。`,
+  if (folds.length === 0 || folds.length === totalCount) return folds;
+  const total = formatInteger(totalCount);
+  const omission = translate([
+    `Matrices, confusions and rows are shown for ${folds.length} of ${total}, starting with those that failed a gate.`,
+    `${total} 个中有 ${folds.length} 个列出了矩阵、混淆和样本，未通过门槛的在前。`,
   ]);
   return [createNote(omission, section), ...folds];
-}
-
-/** Links a class to its panel, and a group to its fold. With several models, each model's cell has that model's panel. */
-function linkTable(
-  table: TableBlock,
-  detailsByModel: ReadonlyMap<string, ClassDetails>,
-  foldIds: ReadonlyMap<string, string>,
-): TableBlock {
-  const columnDetails = table.columns.map(({ heading }, k) => detailsByModel.get(k === 0 ? '' : heading));
-  const rows = table.rows.map((row): Row => {
-    if (row.kind !== 'class') {
-      const isGroup = row.kind === 'group' || (row.kind === 'overall' && table.section === 'summary');
-      return isGroup ? { ...row, foldId: foldIds.get(row.cells[0].text) } : row;
-    }
-    return {
-      ...row,
-      cells: row.cells.map((cell, k) => ({ ...cell, detail: columnDetails[k]?.get(String(row.label)) })),
-    };
-  });
-  return { ...table, rows };
 }
 
 /** Adds what only HTML has: a matrix for each model and group, and panels of confusions and example rows. */
 export async function addDetails(document: ReportDocument, options: DetailOptions): Promise<ReportDocument> {
   const notation = createNotation({ ...options, headings: undefined });
   const { models, slices } = listViews(options, notation);
+  const groupRows = findGroupRows(document.blocks);
   const classCount = Math.max(...models.map(({ run }) => getRunLabels(run).length));
-  const detailedModels = models.slice(0, Math.min(MAX_FOLDS, Math.floor(MAX_CLASS_PANELS / classCount)));
-  const explorers = new Map(
-    detailedModels.flatMap((view) => {
-      const rowBudget = MODEL_ROW_BUDGET / detailedModels.length;
-      const explorer = RunExplorer.create({ ...view, rowBudget }, options, notation);
+  const maxFolds = Math.min(MAX_FOLDS, Math.floor(MAX_FOLD_CELLS / Math.min(classCount, MAX_GRID_CLASSES) ** 2));
+  const maxModels = Math.max(1, Math.min(maxFolds, Math.floor(MAX_CLASS_PANELS / classCount)));
+  const explore = (views: readonly ViewInput[], maxCount: number, rowBudget: number): Map<string, RunExplorer> => {
+    const shown = sortViews(views, groupRows, options).slice(0, maxCount);
+    const entries = shown.flatMap((view) => {
+      const explorer = RunExplorer.create({ ...view, rowBudget: rowBudget / shown.length }, options, notation);
       return explorer ? [[view.name, explorer] as const] : [];
-    }),
-  );
-  const onlyModel = explorers.get('');
+    });
+    return new Map(entries);
+  };
+  const modelExplorers = explore(models, maxModels, MODEL_ROW_BUDGET);
+  const sliceExplorers = explore(slices, maxFolds, GROUP_ROW_BUDGET);
+  const onlyModel = modelExplorers.get('');
   const added = [
-    ...(onlyModel ? listModelBlocks(onlyModel, options, notation) : []),
-    ...listFolds(models.length > 1 ? models : [], 'matrix', document, options, notation),
-    ...listFolds(slices, 'groups', document, options, notation),
+    ...(onlyModel
+      ? listModelBlocks(onlyModel, options, notation)
+      : listFolds(modelExplorers, models.length, 'matrix', groupRows, options, notation)),
+    ...listFolds(sliceExplorers, slices.length, 'groups', groupRows, options, notation),
   ];
-  const detailsByModel = new Map(explorers.entries().map(([name, explorer]) => [name, explorer.createClassDetails()]));
   const foldIds = new Map(listBlocks(added, 'fold').map(({ title, id }) => [title, id]));
   const blocks = document.blocks
     .filter(({ section }) => !onlyModel || section !== 'confusions')
-    .map((block) => (block.kind === 'table' ? linkTable(block, detailsByModel, foldIds) : block));
-  if (detailsByModel.values().some(({ size }) => size > 0)) {
+    .map((block) => linkBlock(block, { modelExplorers, sliceExplorers, foldIds }));
+  const hasPanels = listBlocks(blocks, 'table').some(({ rows }) =>
+    rows.some(({ cells }) => cells.some(({ detail }) => detail)),
+  );
+  if (hasPanels) {
     const hint = notation.translate([
-      'Select an underlined entry for the largest confusions of its class, with example rows.',
-      '选择带下划线的条目，可查看该类别最主要的混淆及样本。',
+      'Select an underlined entry for its largest confusions and their rows.',
+      '选择带下划线的条目，可查看最主要的混淆及样本。',
     ]);
     blocks.push(createNote(hint, 'classes', 'hint'));
-  }
-  if (explorers.size > 0 && detailedModels.length < models.length) {
-    const omission = notation.translate([
-      `Confusions by class are shown for the first ${detailedModels.length} of ${models.length} models.`,
-      `${models.length} 个模型中，前 ${detailedModels.length} 个列出了各类别的混淆。`,
-    ]);
-    blocks.push(createNote(omission, 'classes'));
   }
   for (const { source } of models) await source?.completeRows();
   return { ...document, blocks: [...blocks, ...added] };

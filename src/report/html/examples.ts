@@ -32,16 +32,18 @@ export class CellMap<Value> {
   }
 }
 
-/** No block if there are no rows. The title says how many of `total` are shown. */
+/** As in `Broken: 20 of 312`, or `Broken: 20` if all are shown. */
+export function appendAmount(title: string, count: number, total: number, { strings, translate }: Notation): string {
+  const totalText = formatInteger(total);
+  const amount = count < total ? translate([`${count} of ${totalText}`, `${totalText} 个中的 ${count} 个`]) : totalText;
+  return title + strings.colon + amount;
+}
+
+/** No block if there are no rows. */
 export function listRowsBlock(
   { title, total, headings, rows }: Pick<RowsBlock, 'title' | 'headings' | 'rows'> & { total: number },
-  { strings, translate }: Notation,
+  notation: Notation,
 ): RowsBlock[] {
   if (rows.length === 0) return [];
-  const totalText = formatInteger(total);
-  const amount =
-    rows.length < total
-      ? translate([`${rows.length} of ${totalText}`, `${totalText} 个中的 ${rows.length} 个`])
-      : totalText;
-  return [{ kind: 'rows', section: 'rows', title: title + strings.colon + amount, headings, rows }];
+  return [{ kind: 'rows', section: 'rows', title: appendAmount(title, rows.length, total, notation), headings, rows }];
 }

@@ -1,4 +1,5 @@
 import { formatFixed } from '../../core/number-format.js';
+import type { Label } from '../../labels/label.js';
 import { findChangedRows, type PairingOptions } from '../../metrics/comparison/changed-rows.js';
 import type { AnyRun } from '../../metrics/run.js';
 import { getSampleView } from '../../metrics/run-access.js';
@@ -7,7 +8,7 @@ import { createGridTable, createMatrixLayout, subtractCounts } from '../blocks/m
 import { type CellCounts, type ClassKey, type ComparedCounts, compareCounts } from '../cell-counts.js';
 import { type Block, type Cell, createNote, type Detail, type TableBlock } from '../document.js';
 import type { Notation } from '../notation.js';
-import { type CellKey, type Examples, MAX_CELL_ROWS } from './examples.js';
+import { appendAmount, type CellKey, type Examples, MAX_CELL_ROWS } from './examples.js';
 import type { RowSource } from './row-source.js';
 import { createSampleExamples } from './sample-examples.js';
 import { createSubjectExamples } from './subject-examples.js';
@@ -57,6 +58,10 @@ function formatRate(count: number, total: number): string {
 export class RunExplorer {
   readonly examples: Examples | undefined;
   private readonly confusions: Confusion[];
+  private readonly confusionsByActual: Map<ClassKey, Confusion[]>;
+  private readonly confusionsByPredicted: Map<ClassKey, Confusion[]>;
+  private readonly classDetails = new Map<ClassKey, Detail | undefined>();
+  /** The base run, if any, and the run. */
   private readonly runs: CellCounts[];
 
   private constructor(
@@ -67,6 +72,8 @@ export class RunExplorer {
   ) {
     this.examples = createExamples(view, compared, pairing, notation);
     this.confusions = listConfusions(compared);
+    this.confusionsByActual = Map.groupBy(this.confusions, ({ actual }) => actual);
+    this.confusionsByPredicted = Map.groupBy(this.confusions, ({ predicted }) => predicted);
     this.runs = compared.baseCounts ? [compared.baseCounts, compared.counts] : [compared.counts];
   }
 
@@ -111,7 +118,8 @@ export class RunExplorer {
   /** The largest confusions, or in a comparison those that grew most. No table if there are none. */
   listConfusionTable(maxCount: number): TableBlock[] {
     const { compared } = this;
-    const confusions = this.confusions.filter(({ change }) => !compared.baseCounts || change > 0).slice(0, maxCount);
+    const candidates = this.confusions.filter(({ change }) => !compared.baseCounts || change > 0);
+    const confusions = candidates.slice(0, maxCount);
     const limit = this.getRowLimit(confusions.length, MAX_CELL_ROWS);
     const table = createConfusionTable(confusions, compared, this.notation);
     const rows = table.rows.map((row, i) => {
@@ -119,36 +127,31 @@ export class RunExplorer {
       const detail = this.createCellDetail(`${actual.text} → ${predicted.text}`, [confusions[i]], limit);
       return { ...row, cells: row.cells.with(1, { ...predicted, detail }) };
     });
-    return rows.length > 0 ? [{ ...table, rows }] : [];
+    const title = appendAmount(table.title, rows.length, candidates.length, this.notation);
+    return rows.length > 0 ? [{ ...table, title, rows }] : [];
   }
 
-  /** For each class that has errors: its largest confusions in both directions, with example rows. */
-  createClassDetails(): Map<ClassKey, Detail> {
+  /** The largest confusions of a class in both directions, with example rows. Undefined if it has no errors. */
+  getClassDetail(label: Label): Detail | undefined {
+    return this.classDetails.getOrInsertComputed(String(label), (key) => this.createClassDetail(key));
+  }
+
+  private createClassDetail(key: ClassKey): Detail | undefined {
     const { compared, notation } = this;
-    const missed = Map.groupBy(this.confusions, ({ actual }) => actual);
-    const falselyPredicted = Map.groupBy(this.confusions, ({ predicted }) => predicted);
-    const keys = new Set(this.runs.flatMap(({ labels }) => labels.map(String)));
-    const hasFalseExamples = compared.isMultilabel || keys.size <= MAX_FALSE_EXAMPLE_CLASSES;
-    const limit = this.getRowLimit(
-      Math.min(this.confusions.length, keys.size * MAX_MISSED_CONFUSIONS),
-      MAX_CONFUSION_ROWS,
-    );
-    const details = new Map<ClassKey, Detail>();
-    for (const key of keys) {
-      const [allOutgoing, allIncoming] = [missed.get(key) ?? [], falselyPredicted.get(key) ?? []];
-      const outgoing = allOutgoing.slice(0, MAX_MISSED_CONFUSIONS);
-      const shown = [...outgoing, ...allIncoming.slice(0, MAX_FALSE_CONFUSIONS)];
-      if (shown.length === 0) continue;
-      const table = createConfusionTable(shown, compared, notation);
-      const total = allOutgoing.length + allIncoming.length;
-      const title = notation.translate([
-        `Confusions: ${shown.length} of ${total}`,
-        `混淆：${total} 项中的 ${shown.length} 项`,
-      ]);
-      const rows = this.examples?.listCellBlocks(hasFalseExamples ? shown : outgoing, limit) ?? [];
-      details.set(key, { title: this.getTitle(compared.getName(key)), blocks: [{ ...table, title }, ...rows] });
-    }
-    return details;
+    const missed = this.confusionsByActual.get(key) ?? [];
+    const falselyPredicted = this.confusionsByPredicted.get(key) ?? [];
+    const shownMissed = missed.slice(0, MAX_MISSED_CONFUSIONS);
+    const shown = [...shownMissed, ...falselyPredicted.slice(0, MAX_FALSE_CONFUSIONS)];
+    if (shown.length === 0) return undefined;
+    const total = missed.length + falselyPredicted.length;
+    const title = appendAmount(notation.strings.confusionsSection, shown.length, total, notation);
+    const classCount = compared.counts.labels.length;
+    const hasFalseExamples = compared.isMultilabel || classCount <= MAX_FALSE_EXAMPLE_CLASSES;
+    const cellCount = Math.min(this.confusions.length, classCount * MAX_MISSED_CONFUSIONS);
+    const limit = this.getRowLimit(cellCount, MAX_CONFUSION_ROWS);
+    const rows = this.examples?.listCellBlocks(hasFalseExamples ? shown : shownMissed, limit) ?? [];
+    const table = { ...createConfusionTable(shown, compared, notation), title };
+    return { title: this.getTitle(`${notation.strings.class} ${compared.getName(key)}`), blocks: [table, ...rows] };
   }
 
   private getRowLimit(cellCount: number, max: number): number {

@@ -1,6 +1,7 @@
 import { formatInteger } from '../../core/format-value.js';
 import {
   type Block,
+  type Detail,
   type FoldBlock,
   type GateLine,
   listBlocks,
@@ -30,12 +31,19 @@ const MAX_OPEN_GATES = 6;
 /** A table of fewer classes needs no filter. */
 const MIN_FILTERED_ROWS = 8;
 
-function writeGate(gate: GateLine, { strings }: Page): string {
-  const { status, subject, value, relation, limit, shortfall, message } = gate;
+function writeGateSubject({ subject, detail, foldId }: GateLine, { addPanel }: Page): string {
+  const text = escapeHtml(subject);
+  if (detail) return `<button popovertarget="${addPanel(detail)}">${text}</button>`;
+  return foldId ? `<a href="#${foldId}">${text}</a>` : text;
+}
+
+function writeGate(gate: GateLine, page: Page): string {
+  const { strings } = page;
+  const { status, value, relation, limit, shortfall, message } = gate;
   const badge = strings[status] + (shortfall ? `${strings.comma}${strings.shortfall} ${shortfall}` : '');
   const isRepeated = relation === '≥' && status !== 'inconclusive';
   return [
-    `<li class="${status}"><b>${escapeHtml(subject)}</b>`,
+    `<li class="${status}"><b>${writeGateSubject(gate, page)}</b>`,
     `<span>${value} (${strings.limit} ${relation} ${limit})</span><span class="badge">${badge}</span>`,
     `<small${isRepeated ? ' class="repeated"' : ''}>${escapeHtml(message)}</small></li>\n`,
   ].join('');
@@ -132,7 +140,8 @@ function writeSection(section: Section, blocks: readonly Block[], page: Page): s
 export function writeHtml({ locale, title, heading, subject, blocks }: ReportDocument): string {
   const strings = getStrings(locale);
   const panels: string[] = [];
-  const addPanel: AddPanel = (detail) => {
+  const panelIds = new Map<Detail, string>();
+  const writePanel = (detail: Detail): string => {
     const id = `p${panels.length}`;
     const name = escapeHtml(detail.title);
     const closeButton = `<button popovertarget="${id}" popovertargetaction="hide">${strings.close}</button>`;
@@ -141,7 +150,7 @@ export function writeHtml({ locale, title, heading, subject, blocks }: ReportDoc
     );
     return id;
   };
-  const page: Page = { strings, addPanel };
+  const page: Page = { strings, addPanel: (detail) => panelIds.getOrInsertComputed(detail, writePanel) };
   const blocksBySection = Map.groupBy(blocks, ({ section }) => section);
   const sections = SECTIONS.filter((section) => blocksBySection.has(section));
   const links = sections.map((section) => `<a href="#${section}">${strings[`${section}Section`]}</a>`);

@@ -111,10 +111,13 @@ export function listTableBands(table: TableBlock, addPanel: AddPanel): string[] 
   return bands.map((band) => writeBand(band, addPanel));
 }
 
+/** Where space is narrow, each column of long text has a line of its own below the other cells. */
 export function writeRowsTable({ headings, rows }: RowsBlock): string {
-  const writeCell = (text: string): string =>
-    `<td${writeClasses(text.length > MAX_UNWRAPPED_LENGTH && 'long')}>${escapeHtml(text)}`;
-  const head = headings.map((heading) => `<th>${escapeHtml(heading)}`).join('');
-  const body = rows.map(([name, ...cells]) => `<tr><th>${escapeHtml(name)}${cells.map(writeCell).join('')}\n`);
-  return `<div class="scroll"><table class="rows"><thead><tr>${head}<tbody>${body.join('')}</table></div>`;
+  const isLong = headings.map((_, k) => k > 0 && rows.some((row) => row[k].length > MAX_UNWRAPPED_LENGTH));
+  const writeCells = (texts: readonly string[], tag: string): string =>
+    texts.map((text, k) => `<${k === 0 ? 'th' : tag}${writeClasses(isLong[k] && 'long')}>${escapeHtml(text)}`).join('');
+  const shortCount = isLong.filter((value) => !value).length;
+  const attributes = shortCount < headings.length ? `"rows stacked" style="--columns:${shortCount}"` : '"rows"';
+  const body = rows.map((row) => `<tr>${writeCells(row, 'td')}\n`).join('');
+  return `<div class="scroll"><table class=${attributes}><thead><tr>${writeCells(headings, 'th')}<tbody>${body}</table></div>`;
 }
