@@ -1,10 +1,15 @@
 // Populations with known metrics, and the rates at which intervals cover them and gates fail.
 import { checkDrops, classificationReport, compareMatrices, confusionMatrixFromCounts, evaluateRuns } from 'confmat';
-import { createRandom } from '../support/random.ts';
+import { randomLcg, randomNormal } from 'd3-random';
 
 const OPTIONS = { confidence: 0.95, onWarning() {} };
 const createRange = (length) => Array.from({ length }, (_, index) => index);
 const sumValues = (values) => values.reduce((sum, value) => sum + value, 0);
+
+function createRandom(seed) {
+  const uniform = randomLcg(seed);
+  return { uniform, normal: randomNormal.source(uniform)() };
+}
 
 /** Φ, by Simpson's rule, independently of the code under test. */
 function computeNormalCdf(z) {
@@ -96,7 +101,7 @@ function defineSubjectSetting() {
   const subjects = { ids: createRange(100).map(String), indices: Uint32Array.from(createRange(900), (row) => row / 9) };
   const runTrial = (random, seed) => {
     const labels = subjects.ids.map(() => Number(random.uniform() < 0.5));
-    const offsets = subjects.ids.map(random.normal);
+    const offsets = subjects.ids.map(() => random.normal());
     const yTrue = Array.from(subjects.indices, (subject) => labels[subject]);
     const yScore = yTrue.map(
       (label, row) => (offsets[subjects.indices[row]] + random.normal()) / Math.SQRT2 + shift * (label - 0.5),

@@ -25,6 +25,8 @@ import {
 /** Each candidate threshold is this much farther in rank from the selected one than the last. */
 const CANDIDATE_SPACING = 1.05;
 
+type Counts = Omit<ThresholdCounts, 'thresholds'>;
+
 export interface SelectionDesign {
   problem: BinaryProblem;
   criterion: Criterion;
@@ -63,7 +65,7 @@ function createBinUnits({ problem, subjects }: SelectionDesign, counts: Threshol
   return createSubjectUnits([part], subjects.ids.length, 2 * candidates.length);
 }
 
-function accumulateCells(weights: Float64Array): Omit<ThresholdCounts, 'thresholds'> {
+function accumulateCells(weights: Float64Array): Counts {
   const fps = new Float64Array(weights.length / 2);
   const tps = new Float64Array(fps.length);
   let negatives = 0;
@@ -85,16 +87,23 @@ function createBinaryEstimator(classes: readonly Label[], positive: number, opti
   return createCellEstimator({ classes, size: 2, rows, columns, counts, isFractional: false }, options);
 }
 
+/** How the selection of a threshold affects one metric. */
+export interface SelectionEffect {
+  /** The mean excess of the metric on the rows that selected the threshold over its value on new rows. */
+  optimism: number;
+  /** Of the metric at the population's best threshold, and on new rows at the selected threshold. */
+  intervals: Interval[];
+}
+
 /**
- * Selects the threshold again in each resample. For each statistic key, the result has two intervals: of the metric at
- * the population's best threshold, and of the metric on new data at the selected one. It is empty if the criterion does
- * not give the matrix, as in a group whose threshold was selected on all groups.
+ * Selects the threshold again in each resample, and gives its effect by statistic key. The result is empty if the
+ * criterion does not give the matrix, as in a group whose threshold was selected on all groups.
  */
 export function* resampleThresholdSelection(
   design: SelectionDesign,
   confidence: number,
   seed: number,
-): Steps<Map<string, Interval[]>> {
+): Steps<Map<string, SelectionEffect>> {
   const { problem, criterion, estimator, outcomeOptions } = design;
   const { classes, outcomes } = estimator;
   const counts = computeThresholdCounts([problem]);
@@ -106,11 +115,8 @@ export function* resampleThresholdSelection(
   const candidates = listCandidates(selectedIndex, counts.thresholds.length);
   const units = createBinUnits(design, counts, candidates);
   const binary = createBinaryEstimator(classes, positive, outcomeOptions);
-  const evaluateAt = (
-    { tps, fps, positives, negatives }: Omit<ThresholdCounts, 'thresholds'>,
-    index: number,
-  ): number[] => {
-    const truePositives = tps[index] ?? 0;
+  const evaluateAt = ({ tps, fps, positives, negatives }: Counts, index: number, excludedCount = 0): number[] => {
+    const truePositives = Math.max(0, (tps[index] ?? 0) - excludedCount);
     const falsePositives = fps[index] ?? 0;
     binary.setWeights(
       Float64Array.of(negatives - falsePositives, falsePositives, positives - truePositives, truePositives),
@@ -129,17 +135,21 @@ export function* resampleThresholdSelection(
     const resample = accumulateCells(weights);
     const index = findBestIndex(resample, criterion);
     const apparent = evaluateAt(resample, index);
-    // The original data stand for the population, so the difference is the optimism of the selection.
-    const actual = evaluateAt(counts, candidates[index]);
+    // The original rows represent new ones, except for the positive whose score became the threshold.
+    const actual = evaluateAt(counts, candidates[index], 1);
     for (const [i, estimate] of estimates.entries()) {
       reselected[i][draw] = apparent[i];
       deployed[i][draw] = estimate - (apparent[i] - actual[i]);
     }
   }
   return new Map(
-    binary.statistics.map((statistic, i) => [
-      getStatisticKey(statistic, classes),
-      [reselected[i], deployed[i]].map((replicates) => summarizeReplicates(replicates, confidence).interval),
-    ]),
+    binary.statistics.map((statistic, i) => {
+      const summaries = [reselected[i], deployed[i]].map((replicates) => summarizeReplicates(replicates, confidence));
+      const effect = {
+        optimism: estimates[i] - summaries[1].mean,
+        intervals: summaries.map(({ interval }) => interval),
+      };
+      return [getStatisticKey(statistic, classes), effect];
+    }),
   );
 }

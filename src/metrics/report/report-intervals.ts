@@ -77,10 +77,11 @@ function* accountForSelection(
   if (run.thresholdSelection?.selectedOn !== 'evaluated' || !problem) return results;
   const { criterion } = run.thresholdSelection;
   const design = { problem, criterion, estimator, outcomeOptions, subjects: scorePart.design.subjects };
-  const intervalsByKey = yield* resampleThresholdSelection(design, confidence, seed);
+  const effects = yield* resampleThresholdSelection(design, confidence, seed);
   return results.map((result) => {
-    const bounds = intervalsByKey.get(getStatisticKey(result, labels))?.flat();
-    if (!bounds || !('interval' in result)) return result;
+    const effect = effects.get(getStatisticKey(result, labels));
+    if (!effect || !('interval' in result)) return result;
+    const bounds = [...effect.intervals.flat(), ...result.interval.map((bound) => bound - effect.optimism)];
     const interval = spanValues([...result.interval, ...bounds.filter(Number.isFinite)], getMetricRange(result.metric));
     return { ...result, interval, method: 'selection-bootstrap' };
   });
