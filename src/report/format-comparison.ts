@@ -1,7 +1,6 @@
 import type { Phrase } from '../core/locale.js';
 import { validateOptions } from '../core/options.js';
-import { checkComparison } from '../metrics/comparison/compare.js';
-import type { Comparison, GroupedComparison } from '../metrics/comparison/comparison-types.js';
+import { type Comparison, checkComparison, type GroupedComparison } from '../metrics/comparison/comparison-types.js';
 import { describeTests } from '../metrics/report/method-notes.js';
 import { listModelEntries } from '../metrics/run-set.js';
 import { applyTranspose, assembleDocument, MAX_MARKDOWN_CLASSES, withResultDefaults } from './assemble-document.js';

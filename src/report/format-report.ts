@@ -1,7 +1,8 @@
+import type { Phrase } from '../core/locale.js';
 import { validateOptions } from '../core/options.js';
 import { describeIntervals, describeModelTests } from '../metrics/report/method-notes.js';
-import { checkReport } from '../metrics/report/report.js';
 import type { GroupedReport, MultilabelReport, ScoreReport } from '../metrics/report/report-types.js';
+import { checkReport } from '../metrics/report/report-values.js';
 import type { Run } from '../metrics/run.js';
 import { listModelEntries } from '../metrics/run-set.js';
 import { applyTranspose, assembleDocument, MAX_MARKDOWN_CLASSES, withResultDefaults } from './assemble-document.js';
@@ -87,6 +88,22 @@ function listMarkdownMatrix({ format, runs }: DocumentOptions, notation: Notatio
   return listMatrixTables([matrix], {}, notation).map((table) => ({ ...table, needsTitle: true }));
 }
 
+/** Of the metrics and averages that the tables show. */
+function listMethodPhrases(report: AnyReport, entries: readonly NamedReport[], notation: Notation): Phrase[] {
+  const isShown = ([key]: [string, unknown]): boolean =>
+    !key.includes('.') || notation.shownAverages.has(key.split('.')[0]);
+  const reports = entries.map((entry) => ({
+    ...entry.report,
+    intervalMethods: Object.fromEntries(Object.entries(entry.report.intervalMethods ?? {}).filter(isShown)),
+  }));
+  const phrases = describeIntervals(reports, [...notation.headings.shownNames]);
+  if (!('groups' in report)) return phrases;
+  if (report.modelTests) phrases.push(...describeModelTests(report.modelTests));
+  if (splitGroups(report).means.length > 0)
+    phrases.push(['± is the sample standard deviation over the groups', '± 后为各分组间的样本标准差']);
+  return phrases;
+}
+
 export function listRunNames({ runs, sources = [] }: DocumentOptions): string[] {
   return runs ? listModelEntries(runs).map(({ model }) => model) : sources.map(({ name }) => name);
 }
@@ -96,18 +113,11 @@ export function createReportDocument(report: AnyReport, options: DocumentOptions
   const notation = createNotation(options, beta);
   const tables = 'groups' in report ? listGroupedBlocks(report, notation) : listRunTables(report, notation);
   const entries = listNamedReports(report, notation);
-  const methods = [
-    ...describeIntervals(
-      entries.map((entry) => entry.report),
-      [...notation.headings.shownNames],
-    ),
-    ...('groups' in report && report.modelTests ? describeModelTests(report.modelTests) : []),
-  ];
   const blocks = [
     ...tables,
     ...listMarkdownMatrix(options, notation),
     ...listRunNotes(entries, notation),
-    ...methods.map((phrase) => createNote(notation.translate(phrase))),
+    ...listMethodPhrases(report, entries, notation).map((phrase) => createNote(notation.translate(phrase))),
   ];
   const subject = joinItems(listRunNames(options), notation);
   return assembleDocument({ heading: notation.strings.report, subject, blocks }, options, notation);

@@ -24,6 +24,8 @@ export interface Notation {
   beta: number;
   strings: Strings;
   headings: CustomHeadings;
+  /** The averages that tables have shown so far. Notes name the methods of these alone. */
+  shownAverages: Set<string>;
   translate(phrase: Phrase): string;
   /** The heading with its unit. A `name` of undefined stands for a rate. */
   appendUnit(heading: string, name?: MetricName): string;
@@ -76,6 +78,7 @@ export function createNotation(options: DocumentOptions, beta = 1): Notation {
     beta,
     strings: { ...strings, ...headings.strings },
     headings,
+    shownAverages: new Set(),
     translate: (phrase) => translate(phrase, locale),
     appendUnit: (heading, name) => (isPercentage(name) ? `${heading} (%)` : heading),
     formatNumber: (value) => formatNumber(value),

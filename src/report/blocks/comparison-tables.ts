@@ -1,7 +1,7 @@
 import { getDisplayNames } from '../../labels/names.js';
 import type { Comparison, GroupedComparison } from '../../metrics/comparison/comparison-types.js';
 import { getMetric, type MetricName } from '../../metrics/registry.js';
-import { getScopeValues } from '../../metrics/report/report.js';
+import { getScopeValues } from '../../metrics/report/report-values.js';
 import type { Cell, Column, Row, TableBlock } from '../document.js';
 import { type Estimate, isDefined, type MaybeNumber, type Notation } from '../notation.js';
 import {

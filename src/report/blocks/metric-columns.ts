@@ -3,8 +3,8 @@ import { getDisplayNames } from '../../labels/names.js';
 import type { Statistic } from '../../metrics/estimators/estimator.js';
 import { findClassIndices, type ParsedMetric, parseMetricSpec, throwMissingMetric } from '../../metrics/metric-spec.js';
 import { getMetric, METRIC_NAMES, type MetricName, parseTopK } from '../../metrics/registry.js';
-import { getScopeValues } from '../../metrics/report/report.js';
 import type { MultilabelReport } from '../../metrics/report/report-types.js';
+import { getScopeValues } from '../../metrics/report/report-values.js';
 import type { Estimate, Notation } from '../notation.js';
 
 export interface MetricColumn {
@@ -123,6 +123,7 @@ export function createSummaryColumn(
   const { label, displayName } = findColumnLabel(metric, reports, notation);
   const needsAverage = label === undefined && getMetric(name).scope === 'class';
   const average = metric.average ?? (needsAverage ? 'macro' : undefined);
+  if (average) notation.shownAverages.add(average);
   const prefix = average ? `${notation.strings[average]} ` : '';
   const suffix = displayName === undefined ? '' : `:${displayName}`;
   const column: SummaryColumn = {
@@ -132,6 +133,7 @@ export function createSummaryColumn(
     getScope: ({ classes }) =>
       label === undefined ? (average ?? 'overall') : classes.findIndex((values) => values.label === label),
   };
-  if (reports.every((report) => readSummary(report, column).value === undefined)) throwMissingMetric(spec, name);
+  if (reports.every((report) => readSummary(report, column).value === undefined))
+    throwMissingMetric(spec, name, reports[0]);
   return column;
 }

@@ -83,6 +83,7 @@ function createClassTable(report: MultilabelReport, notation: Notation): TableBl
   const rows = showsPositiveOnly(report, notation)
     ? classRows.filter(({ label }) => label === report.positive)
     : [...classRows, ...averageRows];
+  if (columns.length > 0 && rows.length > 1) for (const average of AVERAGES) notation.shownAverages.add(average);
   return {
     kind: 'table',
     section: 'classes',

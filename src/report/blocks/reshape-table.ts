@@ -26,10 +26,14 @@ export function listColumnGroups(columns: readonly Column[]): number[][] {
 
 function packColumns(groups: readonly number[][], measure: (group: number[]) => number, space: number): number[][] {
   const bands: number[][] = [[]];
+  let width = 0;
   for (const group of groups) {
-    const band = bands[bands.length - 1];
-    if (band.length > 0 && measure([...band, ...group]) > space) bands.push([...group]);
-    else band.push(...group);
+    if (width > 0 && width + measure(group) > space) {
+      bands.push([]);
+      width = 0;
+    }
+    bands[bands.length - 1].push(...group);
+    width += measure(group);
   }
   return bands;
 }
@@ -44,11 +48,16 @@ export function splitTable(table: TableBlock, widths: readonly number[], maxWidt
   const groups = listColumnGroups(table.columns).flatMap((group) =>
     measure(group) <= space ? [group] : group.map((k) => [k]),
   );
-  const bands = packColumns(groups, measure, space);
-  if (bands.length === 1) return [table];
-  return bands.map((band) => ({
+  const bandCount = packColumns(groups, measure, space).length;
+  if (bandCount === 1) return [table];
+  // The narrowest bands of that number are the most even ones.
+  let evenSpace = Math.ceil(measure(groups.flat()) / bandCount);
+  while (evenSpace < space && packColumns(groups, measure, evenSpace).length > bandCount) evenSpace++;
+  return packColumns(groups, measure, Math.min(space, evenSpace)).map((band) => ({
     ...table,
     columns: [0, ...band].map((k) => table.columns[k]),
-    rows: table.rows.map((row) => ({ ...row, cells: [0, ...band].map((k) => row.cells[k]) })),
+    rows: table.rows
+      .filter(({ cells }) => band.some((k) => cells[k].text !== ''))
+      .map((row) => ({ ...row, cells: [0, ...band].map((k) => row.cells[k]) })),
   }));
 }

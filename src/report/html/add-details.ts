@@ -1,7 +1,7 @@
 import { createOptionError } from '../../core/diagnostics.js';
 import { formatInteger } from '../../core/format-value.js';
 import { msg } from '../../core/message.js';
-import type { PairingOptions } from '../../metrics/comparison/changed-rows.js';
+import type { PairingOptions } from '../../metrics/comparison/comparison-types.js';
 import { getRunLabels } from '../../metrics/run-access.js';
 import {
   listGroupEntries,
@@ -164,17 +164,26 @@ export async function addDetails(document: ReportDocument, options: DetailOption
   const classCount = Math.max(...models.map(({ run }) => getRunLabels(run).length));
   const maxFolds = Math.min(MAX_FOLDS, Math.floor(MAX_FOLD_CELLS / Math.min(classCount, MAX_GRID_CLASSES) ** 2));
   const maxModels = Math.max(1, Math.min(maxFolds, Math.floor(MAX_CLASS_PANELS / classCount)));
-  const explore = (views: readonly ViewInput[], maxCount: number, rowBudget: number): Map<string, RunExplorer> => {
+  const explore = (
+    views: readonly ViewInput[],
+    maxCount: number,
+    rowBudget: number,
+    isRowOrderShared: boolean,
+  ): Map<string, RunExplorer> => {
     const shown = sortViews(views, groupRows, options).slice(0, maxCount);
     const entries = shown.flatMap((view) => {
-      const explorer = RunExplorer.create({ ...view, rowBudget: rowBudget / shown.length }, options, notation);
+      const explorer = RunExplorer.create(
+        { ...view, rowBudget: rowBudget / shown.length },
+        { ...options, isRowOrderShared },
+        notation,
+      );
       return explorer ? [[view.name, explorer] as const] : [];
     });
     return new Map(entries);
   };
-  const modelExplorers = explore(models, maxModels, MODEL_ROW_BUDGET);
-  const sliceExplorers = explore(slices, maxFolds, GROUP_ROW_BUDGET);
+  const modelExplorers = explore(models, maxModels, MODEL_ROW_BUDGET, options.runs.sources.length === 1);
   const onlyModel = modelExplorers.get('');
+  const sliceExplorers = explore(slices, maxFolds, GROUP_ROW_BUDGET, onlyModel?.examples?.isPaired ?? false);
   const added = [
     ...(onlyModel
       ? listModelBlocks(onlyModel, options, notation)

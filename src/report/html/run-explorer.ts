@@ -1,6 +1,7 @@
 import { formatFixed } from '../../core/number-format.js';
 import type { Label } from '../../labels/label.js';
-import { findChangedRows, type PairingOptions } from '../../metrics/comparison/changed-rows.js';
+import { findChangedRows } from '../../metrics/comparison/changed-rows.js';
+import type { PairingRules } from '../../metrics/comparison/pair-runs.js';
 import type { AnyRun } from '../../metrics/run.js';
 import { getSampleView } from '../../metrics/run-access.js';
 import { type Confusion, createConfusionTable, listConfusions } from '../blocks/confusion-tables.js';
@@ -37,7 +38,7 @@ const MAX_FALSE_EXAMPLE_CLASSES = 200;
 function createExamples(
   { run, baseRun, source }: RunView,
   { getName }: ComparedCounts,
-  pairing: PairingOptions,
+  pairing: PairingRules,
   notation: Notation,
 ): Examples | undefined {
   const samples = getSampleView(run);
@@ -67,7 +68,7 @@ export class RunExplorer {
   private constructor(
     private readonly view: RunView,
     private readonly compared: ComparedCounts,
-    pairing: PairingOptions,
+    pairing: PairingRules,
     private readonly notation: Notation,
   ) {
     this.examples = createExamples(view, compared, pairing, notation);
@@ -78,7 +79,7 @@ export class RunExplorer {
   }
 
   /** Undefined for scores without predicted labels. */
-  static create(view: RunView, pairing: PairingOptions, notation: Notation): RunExplorer | undefined {
+  static create(view: RunView, pairing: PairingRules, notation: Notation): RunExplorer | undefined {
     const compared = compareCounts(view, notation);
     return compared && new RunExplorer(view, compared, pairing, notation);
   }

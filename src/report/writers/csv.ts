@@ -1,7 +1,7 @@
 import type * as Papa from 'papaparse';
 import { escapeControlCharacters } from '../../core/format-value.js';
 import { type Cell, getFullHeading, listBlocks, type ReportDocument, type TableBlock } from '../document.js';
-import { getStrings } from '../phrases.js';
+import { getStrings, type Strings } from '../phrases.js';
 
 /** What a spreadsheet would evaluate gets a leading apostrophe. A negative number does not. */
 const FORMULA = /^(?!-[\d.]+(e[+-]\d+)?$)(\s*[=+\-@]|[\t\r])/;
@@ -21,7 +21,7 @@ export function writeCsvRows(rows: readonly (readonly unknown[])[]): string {
 }
 
 /** An interval takes two more columns, and a standard deviation one more row. */
-function toRecords({ columns, rows }: TableBlock): Records {
+function toRecords({ columns, rows }: TableBlock, strings: Strings): Records {
   const hasInterval = columns.map((_, k) => rows.some(({ cells }) => cells[k].interval));
   const listFields = (cells: readonly Cell[]): string[] =>
     cells.flatMap(({ text, interval = ['', ''] }, k) => (hasInterval[k] ? [text, ...interval] : text));
@@ -32,7 +32,7 @@ function toRecords({ columns, rows }: TableBlock): Records {
     rows: rows.flatMap(({ kind, cells }) => {
       if (!cells.some(({ deviation }) => deviation !== undefined)) return { kind, fields: listFields(cells) };
       const [{ text: name }, ...values] = cells;
-      const prefix = name.includes('±') ? '' : `${name}, `;
+      const prefix = name === strings.mean ? '' : `${name}, `;
       const deviations = values.map(({ deviation = '' }) => ({ text: deviation }));
       return [
         { kind, fields: listFields([{ text: `${prefix}mean` }, ...values]) },
@@ -71,8 +71,7 @@ function listColumnKeys(header: readonly string[]): string[] {
 }
 
 /** One matrix is bare, so that it reads back. Several have a column for their group. */
-function writeMatrices(tables: readonly TableBlock[]): string {
-  const records = tables.map(toRecords);
+function writeMatrices(tables: readonly TableBlock[], records: readonly Records[]): string {
   const addGroup = (fields: string[], group: string): string[] =>
     tables.length > 1 ? fields.toSpliced(1, 0, group) : fields;
   return writeCsvRows([
@@ -84,8 +83,9 @@ function writeMatrices(tables: readonly TableBlock[]): string {
 /** One rectangle: several tables share their first column, and get one for the kind of each row. */
 export function writeCsv(document: ReportDocument): string {
   const tables = listBlocks(document.blocks, 'table');
-  if (tables[0]?.section === 'matrix') return writeMatrices(tables);
-  const records = [...tables.map(toRecords), ...listRemarkRecords(document)];
+  const tableRecords = tables.map((table) => toRecords(table, getStrings(document.locale)));
+  if (tables[0]?.section === 'matrix') return writeMatrices(tables, tableRecords);
+  const records = [...tableRecords, ...listRemarkRecords(document)];
   if (records.length === 1) return writeCsvRows([records[0].header, ...records[0].rows.map(({ fields }) => fields)]);
   const keys = [...new Set(records.flatMap(({ header }) => listColumnKeys(header)))];
   const merged = records.flatMap(({ header, rows }) => {

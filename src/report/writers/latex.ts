@@ -14,10 +14,22 @@ import { escapeLatex } from './escape-latex.js';
 
 // In points, for the article class at 10 points, whose text is the narrowest of the common one-column layouts.
 const TEXT_WIDTH = 345;
-const COLUMN_GAP = 12;
-/** `\scriptsize` glyphs are wider than their 7 points suggest. */
-const SCRIPT_SCALE = 0.83;
+/** Of `\scriptsize`, whose glyphs are wider than their 7 points suggest. */
+const INTERVAL_SCALE = 0.8;
 const BOLD_SCALE = 1.15;
+
+interface Density {
+  /** The font's widths relative to those at 10 points. */
+  scale: number;
+  columnGap: number;
+  /** Whether intervals have a row below their values. */
+  isStacked: boolean;
+}
+
+const NORMAL: Density = { scale: 1, columnGap: 12, isStacked: false };
+const COMPACT: Density = { scale: 0.85, columnGap: 6, isStacked: false };
+const STACKED: Density = { ...COMPACT, isStacked: true };
+const COMPACT_COMMANDS = '\\footnotesize\\setlength{\\tabcolsep}{3pt}';
 
 /** An upper estimate for Computer Modern, in points. */
 function estimateWidth(text: string): number {
@@ -30,21 +42,25 @@ function estimateWidth(text: string): number {
   );
 }
 
-function estimateCellWidth(cell: Cell, isStacked: boolean): number {
-  const value = estimateWidth(cell.text) * (cell.isBest ? BOLD_SCALE : 1);
+function estimateCellWidth(cell: Cell, { scale, isStacked }: Density): number {
+  const value = scale * estimateWidth(cell.text) * (cell.isBest ? BOLD_SCALE : 1);
   const suffix = estimateWidth(formatSuffix(cell));
-  return isStacked && cell.interval ? Math.max(value, SCRIPT_SCALE * suffix) : value + suffix;
+  return isStacked && cell.interval ? Math.max(value, INTERVAL_SCALE * suffix) : value + scale * suffix;
 }
 
-function estimateColumnWidths({ columns, rows }: TableBlock, isStacked: boolean): number[] {
+function estimateColumnWidths({ columns, rows }: TableBlock, density: Density): number[] {
+  const { scale, columnGap } = density;
   const widths = columns.map(
     ({ heading }, k) =>
-      COLUMN_GAP +
-      rows.reduce((max, { cells }) => Math.max(max, estimateCellWidth(cells[k], isStacked)), estimateWidth(heading)),
+      columnGap +
+      rows.reduce(
+        (max, { cells }) => Math.max(max, estimateCellWidth(cells[k], density)),
+        scale * estimateWidth(heading),
+      ),
   );
   for (const group of listColumnGroups(columns)) {
-    const span = group.reduce((total, k) => total + widths[k], -COLUMN_GAP);
-    widths[group[0]] += Math.max(0, estimateWidth(columns[group[0]].group ?? '') - span);
+    const span = group.reduce((total, k) => total + widths[k], -columnGap);
+    widths[group[0]] += Math.max(0, scale * estimateWidth(columns[group[0]].group ?? '') - span);
   }
   return widths;
 }
@@ -53,9 +69,11 @@ function formatNumbers(text: string): string {
   return text.replace(/-(?=\d)|</g, '$$$&$$').replace('±', () => '$\\pm$');
 }
 
-function writeCell(cell: Cell, isStacked: boolean): string {
+/** @param sibling A cell of the column that has an interval. A cell without one is aligned with its value. */
+function writeCell(cell: Cell, sibling: Cell | undefined, isStacked: boolean): string {
   const value = formatNumbers(cell.text);
-  const suffix = isStacked && cell.interval ? '' : formatNumbers(formatSuffix(cell));
+  let suffix = isStacked && cell.interval ? '' : formatNumbers(formatSuffix(cell));
+  if (sibling && !cell.interval && !isStacked) suffix = `\\hphantom{${formatNumbers(formatSuffix(sibling))}}`;
   return (cell.isBest ? `\\textbf{${value}}` : value) + suffix;
 }
 
@@ -74,8 +92,11 @@ function writeGroupHeadings({ columns }: TableBlock): string {
 function writeBand(table: TableBlock, isStacked: boolean): string {
   const { columns, rows } = table;
   const header = columns.map(({ heading }) => escapeLatex(heading));
+  const siblings = columns.map((_, k) => rows.find(({ cells }) => cells[k].interval)?.cells[k]);
   const rowGrids = rows.map(({ cells }) => {
-    const values = cells.map((cell, k) => (columns[k].isText ? escapeLatex(cell.text) : writeCell(cell, isStacked)));
+    const values = cells.map((cell, k) =>
+      columns[k].isText ? escapeLatex(cell.text) : writeCell(cell, siblings[k], isStacked),
+    );
     if (!isStacked || !cells.some(({ interval }) => interval)) return [values];
     return [values, cells.map((cell) => (cell.interval ? `{\\scriptsize${formatNumbers(formatSuffix(cell))}}` : ''))];
   });
@@ -86,17 +107,23 @@ function writeBand(table: TableBlock, isStacked: boolean): string {
   return `${writeGroupHeadings(table)}${writeRow(header)}\\midrule\n${body.join('')}`;
 }
 
-/** To fit the page, intervals move below their values, and then the columns are split into bands. A matrix stays whole. */
+/**
+ * To fit the page, a table gets smaller type, then its intervals below their values, and last its columns in bands.
+ * A matrix is left as it is.
+ */
 function writeTable(table: TableBlock, title: string | undefined): string {
-  const isTooWide = estimateColumnWidths(table, false).reduce((total, width) => total + width) > TEXT_WIDTH;
-  const isReshaped = isTooWide && table.section !== 'matrix';
-  const bands = isReshaped ? splitTable(table, estimateColumnWidths(table, true), TEXT_WIDTH) : [table];
+  const fitsPage = (candidate: Density): boolean =>
+    table.section === 'matrix' ||
+    estimateColumnWidths(table, candidate).reduce((total, width) => total + width) <= TEXT_WIDTH;
+  const density = [NORMAL, COMPACT].find(fitsPage) ?? STACKED;
+  const bands = fitsPage(density) ? [table] : splitTable(table, estimateColumnWidths(table, density), TEXT_WIDTH);
   const tabulars = bands.map((band, i) => {
     const alignment = band.columns.map(({ isText }) => (isText ? 'l' : 'r')).join('');
     const titleRow = title && i === 0 ? `\\multicolumn{${alignment.length}}{c}{${escapeLatex(title)}} \\\\\n` : '';
-    return `\\begin{tabular}{${alignment}}\n${titleRow}\\toprule\n${writeBand(band, isReshaped)}\\bottomrule\n\\end{tabular}\n`;
+    return `\\begin{tabular}{${alignment}}\n${titleRow}\\toprule\n${writeBand(band, density.isStacked)}\\bottomrule\n\\end{tabular}\n`;
   });
-  return tabulars.join('\n\\medskip\n');
+  const text = tabulars.join('\n\\medskip\n');
+  return density === NORMAL ? text : `{${COMPACT_COMMANDS}%\n${text}}\n`;
 }
 
 /** The verdict and the notes are comments, so that the file can be `\input` into a table environment. */
