@@ -16,10 +16,11 @@ export function computeWilsonInterval(successes: number, trials: number, z: numb
   return [successes === 0 ? 0 : center - radius, successes === trials ? 1 : center + radius];
 }
 
-/** Koopman's score interval for the ratio of two independent proportions. `second` must have a success. */
-export function computeKoopmanInterval(first: Proportion, second: Proportion, z: number): Interval {
+/** Miettinen and Nurminen's score interval for the ratio of two independent proportions. `second` must have a success. */
+export function computeRatioInterval(first: Proportion, second: Proportion, z: number): Interval {
   const [x1, n1] = first;
   const [x2, n2] = second;
+  const correction = (n1 + n2) / (n1 + n2 - 1);
   // The score statistic falls as the ratio rises.
   const computeScore = (ratio: number): number => {
     const linear = n1 * ratio + x1 + n2 + x2 * ratio;
@@ -27,7 +28,7 @@ export function computeKoopmanInterval(first: Proportion, second: Proportion, z:
     const p2 = (2 * (x1 + x2)) / (linear + Math.sqrt(discriminant));
     const p1 = ratio * p2;
     const variance = (p1 * (1 - p1)) / n1 + (ratio * ratio * p2 * (1 - p2)) / n2;
-    return (x1 / n1 - (ratio * x2) / n2) / Math.sqrt(Math.max(variance, Number.MIN_VALUE));
+    return (x1 / n1 - (ratio * x2) / n2) / Math.sqrt(Math.max(variance * correction, Number.MIN_VALUE));
   };
   const solveRatio = (score: number): number => {
     let low = -60;

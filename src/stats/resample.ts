@@ -8,6 +8,8 @@ const NORMAL_VARIANCE = 2500;
 const MAX_SMALL_COUNT = 30;
 /** Up to this many trials, a variate is drawn one trial at a time. */
 const MAX_DIRECT_TRIALS = 8;
+/** Up to this many fair trials, each is one random bit. */
+const MAX_COIN_TRIALS = 512;
 const UINT32_RANGE = 2 ** 32;
 const INCREMENT = 0x9e3779b9 | 0;
 
@@ -26,10 +28,20 @@ export class Resampler {
     return (mixBits(this.state[0]) + 0.5) / UINT32_RANGE;
   }
 
+  private countHeads(trials: number): number {
+    let heads = 0;
+    for (let remaining = trials | 0; remaining > 0; remaining -= 32) {
+      this.state[0] += INCREMENT;
+      heads += countBits(mixBits(this.state[0]) >>> Math.max(0, 32 - remaining));
+    }
+    return heads;
+  }
+
   /** By inversion, outward from the mode. */
   drawBinomial(trials: number, probability: number): number {
     if (trials === 0 || probability <= 0) return 0;
     if (probability >= 1) return trials;
+    if (probability === 0.5 && trials <= MAX_COIN_TRIALS) return this.countHeads(trials);
     if (trials <= MAX_DIRECT_TRIALS) {
       let successes = 0;
       for (let trial = 0; trial < trials; trial++) successes += +(this.drawUniform() < probability);
@@ -122,6 +134,12 @@ function drawSamples(seed: number, drawCount: number, unitBySample: Uint32Array,
     output[unitBySample[(mixBits(state) * scale) | 0]]++;
   }
   return state;
+}
+
+function countBits(word: number): number {
+  const pairs = (word - ((word >>> 1) & 0x55555555)) | 0;
+  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }
 
 function mixBits(state: number): number {

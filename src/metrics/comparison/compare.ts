@@ -36,8 +36,9 @@ export function compareMatrices(
   validateOptions(options, COMPARE_OPTIONS);
   const [baseGroups, nextGroups] = [base, next].map((input) => {
     const groups = isEvaluable(input) ? undefined : listGroups(input, isEvaluable);
-    return groups && new Map(groups.map(([name, run]) => [name, convertToRun(run)]));
+    return groups && new Map(groups.map(([name, run]) => [name, convertToRun(run, options.positive)]));
   });
   if (baseGroups && nextGroups) return runSteps(compareGroups(baseGroups, nextGroups, options));
-  return runSteps(compareOverall(convertToRun(base as Evaluable), convertToRun(next as Evaluable), options));
+  const [baseRun, nextRun] = [base, next].map((input) => convertToRun(input as Evaluable, options.positive));
+  return runSteps(compareOverall(baseRun, nextRun, options));
 }

@@ -11,6 +11,7 @@ import {
   type ClassScores,
   METRIC_OPTIONS,
   type MetricValues,
+  REPORT_OPTIONS,
   type ReportOptions,
 } from '../report/report-types.js';
 
@@ -21,10 +22,11 @@ export interface PairingOptions {
   unpaired?: boolean | undefined;
 }
 
-export interface CompareOptions extends Pick<ReportOptions, keyof typeof METRIC_OPTIONS>, PairingOptions {}
+export interface CompareOptions extends Pick<ReportOptions, keyof typeof METRIC_OPTIONS | 'positive'>, PairingOptions {}
 
 export const COMPARE_OPTIONS: OptionSchema<CompareOptions> = {
   ...METRIC_OPTIONS,
+  positive: REPORT_OPTIONS.positive,
   paired: defineBooleanOption('the runs have the same samples, row for row'),
   unpaired: defineBooleanOption('the test sets differ: do not pair the runs, and accept fewer samples'),
 };

@@ -1,14 +1,9 @@
 import type { Steps } from '../../core/steps.js';
 import { createIndexMap, type Label } from '../../labels/label.js';
 import { sumValues } from '../../stats/sum.js';
-import {
-  type BinarizedScores,
-  type BinaryProblem,
-  findPositiveProblem,
-  getPositiveFlags,
-} from '../curves/binary-problem.js';
+import { type BinarizedScores, type BinaryProblem, findPositiveProblem } from '../curves/binary-problem.js';
 import { accumulateCompactCounts } from '../curves/rank-bins.js';
-import { computeAveragePrecision, computeRocArea } from '../curves/threshold-counts.js';
+import { computeAveragePrecision, computeRocArea, computeThresholdCounts } from '../curves/threshold-counts.js';
 import { sumBy } from '../matrix/outcomes.js';
 import {
   AREA_METRICS,
@@ -23,7 +18,11 @@ type Areas = Record<AreaMetric | 'positives', number>;
 type ClassAverage = 'macro' | 'weighted';
 
 function* computeAreas(problems: readonly BinaryProblem[]): Steps<Areas> {
-  const counts = yield* accumulateCompactCounts(problems);
+  const [{ positiveRows, scores }] = problems;
+  // Ranking among the positives is faster than sorting only if they are few.
+  const isDense = problems.length === 1 && positiveRows.length > scores.length / 10;
+  yield { completed: 0, total: 1, name: '' };
+  const counts = isDense ? computeThresholdCounts(problems) : yield* accumulateCompactCounts(problems);
   return {
     auc: computeRocArea(counts),
     averagePrecision: computeAveragePrecision(counts),
@@ -83,9 +82,9 @@ function countClassUnits(problem: BinaryProblem, metric: AreaMetric, design: Row
   const positiveCount = countUnits(design, problem.positiveRows);
   if (metric !== 'auc') return positiveCount;
   if (!design.subjects) return Math.min(positiveCount, sumValues(design.weights) - positiveCount);
-  const flags = getPositiveFlags(problem);
-  const negativeRows = flags.keys().filter((row) => flags[row] === 0);
-  return Math.min(positiveCount, countUnits(design, negativeRows));
+  const weights = design.weights.slice();
+  for (const row of problem.positiveRows) weights[row] = 0;
+  return Math.min(positiveCount, countUnits({ ...design, weights }));
 }
 
 /** AUC and average precision. The overall ones are the positive class's, or where none is evident the macro average. */

@@ -15,7 +15,7 @@ export interface Statistic {
 
 /** An interval that needs no resampling if the samples are independent. Both functions read the current weights. */
 export interface ClosedForm {
-  method: 'wilson' | 'koopman';
+  method: 'wilson' | 'miettinen-nurminen';
   /** The proportions that the interval rests on. With subjects, their design effect widens it. */
   listProportions(): Proportion[];
   computeInterval(z: number): Interval;

@@ -1,5 +1,6 @@
 import type { Steps } from '../../core/steps.js';
 import { computeWilsonInterval, type Interval, spanValues } from '../../stats/intervals.js';
+import { sumValues } from '../../stats/sum.js';
 import { getMetric } from '../registry.js';
 import type { Subjects } from '../run.js';
 import type { Statistic } from './estimator.js';
@@ -21,11 +22,13 @@ export interface ScoreStatistic extends Pick<Statistic, 'scope' | 'metric'> {
   modelVariance?: number;
 }
 
-/** The samples among `rows`, or the distinct subjects that they belong to. */
-export function countUnits({ weights, subjects }: RowDesign, rows: Iterable<number> = weights.keys()): number {
+/** The samples among `rows` (default: all), or the distinct subjects that they belong to. */
+export function countUnits({ weights, subjects }: RowDesign, rows?: Uint32Array): number {
+  if (!subjects && !rows) return sumValues(weights);
   const seen = new Uint8Array(subjects?.ids.length ?? 0);
   let count = 0;
-  for (const row of rows) {
+  for (let i = 0, { length } = rows ?? weights; i < length; i++) {
+    const row = rows ? rows[i] : i;
     if (!subjects) count += weights[row];
     else if (weights[row] > 0 && seen[subjects.indices[row]] === 0) {
       seen[subjects.indices[row]] = 1;

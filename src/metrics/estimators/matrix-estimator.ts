@@ -1,4 +1,4 @@
-import { type CellList, computeKappas, computeMcc } from '../matrix/agreement.js';
+import { type CellList, computeMcc, createKappaFunction } from '../matrix/agreement.js';
 import type { ConfusionMatrix } from '../matrix/matrix.js';
 import { getMetric } from '../registry.js';
 import { type CellTable, createMatrixTable } from './cell-table.js';
@@ -64,9 +64,10 @@ export function createCellEstimator(table: CellTable, options: OutcomeOptions): 
     }
     return recallSum / classCount;
   };
+  const computeKappas = createKappaFunction(table, size, classes.length);
   const getKappas = cacheByVersion(
     () => version,
-    () => computeKappas(table, weights, size, classes.length),
+    () => computeKappas(weights),
   );
   const accuracy = defineProportion('accuracy', () => [correctCount, total]);
   const isComplete = classes.length === size && fps[size] === 0;

@@ -1,9 +1,4 @@
-import {
-  computeKoopmanInterval,
-  computeWilsonInterval,
-  type Interval,
-  type Proportion,
-} from '../../stats/intervals.js';
+import { computeRatioInterval, computeWilsonInterval, type Interval, type Proportion } from '../../stats/intervals.js';
 import type { Outcomes } from '../matrix/outcomes.js';
 import {
   getMetric,
@@ -55,9 +50,9 @@ function createClassForm(metric: OutcomeMetricName, outcomes: Outcomes, beta: nu
   if (getProportion) return createWilsonForm(() => getProportion(outcomes));
   if (getRatio) {
     return {
-      method: 'koopman',
+      method: 'miettinen-nurminen',
       listProportions: () => getRatio(outcomes),
-      computeInterval: (z) => computeKoopmanInterval(...getRatio(outcomes), z),
+      computeInterval: (z) => computeRatioInterval(...getRatio(outcomes), z),
     };
   }
   return {

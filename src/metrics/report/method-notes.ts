@@ -6,7 +6,7 @@ import type { IntervalMethod, MultilabelReport } from './report-types.js';
 
 const METHOD_NAMES: Record<IntervalMethod, Phrase> = {
   wilson: ['Wilson', 'Wilson 法'],
-  koopman: ['Koopman', 'Koopman 法'],
+  'miettinen-nurminen': ['Miettinen-Nurminen', 'Miettinen-Nurminen 法'],
   delong: ['DeLong on the logit scale', 'logit 尺度的 DeLong 法'],
   delta: ['delta method', 'Delta 法'],
   wald: ['Wald', 'Wald 法'],

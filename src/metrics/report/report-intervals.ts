@@ -29,6 +29,8 @@ interface IntervalOptions {
 /** An interval with its method, or why there is none. */
 type IntervalResult = StatisticName & ({ interval: Interval; method: IntervalMethod } | { reason: string });
 
+/** The bootstrap underestimates the optimism of a maximum. With its estimate alone, recall is covered under 90% of the time. */
+const OPTIMISM_FACTOR = 2;
 const TOO_FEW_SAMPLES = `the interval needs at least ${MIN_UNIT_COUNT} samples`;
 const TOO_FEW_SUBJECTS = `the interval needs at least ${MIN_UNIT_COUNT} subjects, images or sentences`;
 const NO_VARIATION = 'the metric does not vary between samples, or is undefined in over a tenth of the resamples';
@@ -81,7 +83,10 @@ function* accountForSelection(
   return results.map((result) => {
     const effect = effects.get(getStatisticKey(result, labels));
     if (!effect || !('interval' in result)) return result;
-    const bounds = [...effect.intervals.flat(), ...result.interval.map((bound) => bound - effect.optimism)];
+    const bounds = [
+      ...effect.intervals.flat(),
+      ...result.interval.map((bound) => bound - OPTIMISM_FACTOR * effect.optimism),
+    ];
     const interval = spanValues([...result.interval, ...bounds.filter(Number.isFinite)], getMetricRange(result.metric));
     return { ...result, interval, method: 'selection-bootstrap' };
   });

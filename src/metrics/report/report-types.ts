@@ -91,7 +91,8 @@ export type AverageScores = MetricValues<ClassMetricName> &
 
 export type ClassScores<L extends Label = Label> = AverageScores & Outcomes & { label: L };
 
-export type IntervalMethod = 'wilson' | 'koopman' | 'delong' | 'delta' | 'wald' | 'bootstrap' | 'selection-bootstrap';
+export type IntervalMethod =
+  'wilson' | 'miettinen-nurminen' | 'delong' | 'delta' | 'wald' | 'bootstrap' | 'selection-bootstrap';
 
 export type MultilabelReport<L extends Label = Label> = MetricValues<OverallMetricName> & {
   classes: ClassScores<L>[];
