@@ -1,14 +1,17 @@
 import type { ChartDefinition } from '../charts/chart.js';
+import { composeChart, composeFigure, type TitledChart } from '../charts/compose-figure.js';
 import { applyTheme, createFigure } from '../charts/figure.js';
 import type { FigureOptions } from '../charts/figure-options.js';
 import { createOptionError } from '../core/diagnostics.js';
 import { msg } from '../core/message.js';
 import { validateOptions } from '../core/options.js';
+import { runStepsAsync } from '../core/steps.js';
 import { isList } from '../core/tensor.js';
 import { runQueued } from '../render/queue.js';
 import { renderScene } from '../render/render-scene.js';
 import type { Scene } from '../scene/scene.js';
 import { loadFonts } from '../text/font-stack.js';
+import type { AnyChart } from './chart-registry.js';
 
 /** The caller may change its arrays and objects for the next figure while this one is queued. */
 function copyShallowly<Value>(value: Value): Value {
@@ -19,31 +22,76 @@ function copyShallowly<Value>(value: Value): Value {
   return isPlainObject ? { ...value } : value;
 }
 
-export async function createChartScene<Data, Options extends FigureOptions>(
-  chart: ChartDefinition<Data, Options>,
-  data: Data,
-  options: Options,
-): Promise<Scene> {
-  const themed = applyTheme(options);
-  const fonts = await loadFonts(themed.fonts ?? [], themed.fontFamily ?? 'dejavu');
-  return chart.createScene(createFigure(themed, fonts), data);
+/** One chart of a figure, with validated options that include those of the figure. */
+export interface ChartRequest {
+  chart: AnyChart;
+  data: unknown;
+  options: FigureOptions;
 }
 
-/** Validates the options, and joins a chart to a back end. */
+function copyOptions(options: FigureOptions): FigureOptions {
+  return Object.fromEntries(Object.entries(options).map(([name, value]) => [name, copyShallowly(value)]));
+}
+
+/** MathJax interrupts the layout when a formula needs a part of its font that is not loaded yet. */
+async function retryAfterFontLoads(compose: () => Scene): Promise<Scene> {
+  for (;;) {
+    try {
+      return compose();
+    } catch (error) {
+      const { retry } = error as { retry?: Promise<unknown> };
+      if (!retry) throw error;
+      await retry;
+    }
+  }
+}
+
+/** @param figureOptions Undefined for one chart that is the whole figure. */
+export async function createFigureScene(
+  requests: readonly ChartRequest[],
+  figureOptions?: FigureOptions,
+): Promise<Scene> {
+  const options = applyTheme(figureOptions ?? requests[0].options);
+  const typesetter = options.math ? await (await import('../text/math.js')).loadTypesetter() : undefined;
+  const figure = createFigure(
+    options,
+    await loadFonts(options.fonts ?? [], options.fontFamily ?? 'dejavu', typesetter),
+  );
+  const charts: TitledChart[] = [];
+  for (const { chart, data, options: chartOptions } of requests) {
+    const themed = figureOptions ? applyTheme(chartOptions) : options;
+    const result = chart.createPanels({ ...figure, options: themed }, data);
+    charts.push({ content: 'groups' in result ? result : await runStepsAsync(result, options), title: themed.title });
+  }
+  return retryAfterFontLoads(() =>
+    figureOptions ? composeFigure(figure, charts, options.title ?? '') : composeChart(figure, charts[0].content),
+  );
+}
+
+/** Joins charts to a back end. */
+export async function renderCharts(
+  requests: readonly ChartRequest[],
+  figureOptions?: FigureOptions,
+): Promise<Buffer<ArrayBuffer>> {
+  const { format = 'png', signal, transparent } = figureOptions ?? requests[0].options;
+  if (format === 'jpeg' && transparent)
+    throw createOptionError(msg`jpeg has no transparency; leave {transparent} out, or use png or webp`);
+  const copies = requests.map(({ chart, data, options }) => ({
+    chart,
+    data: copyShallowly(data),
+    options: copyOptions(options),
+  }));
+  const figureCopy = figureOptions && copyOptions(figureOptions);
+  const render = async (): Promise<Buffer> => renderScene(await createFigureScene(copies, figureCopy), format, signal);
+  return runQueued(render, signal) as Promise<Buffer<ArrayBuffer>>;
+}
+
+/** Validates the options, and draws one chart as a whole figure. */
 export async function renderChart<Data, Options extends FigureOptions>(
   chart: ChartDefinition<Data, Options>,
   data: Data,
   options: Options,
 ): Promise<Buffer<ArrayBuffer>> {
   validateOptions(options, chart.options);
-  const { format = 'png', signal } = options;
-  if (format === 'jpeg' && options.transparent)
-    throw createOptionError(msg`jpeg has no transparency; leave {transparent} out, or use png or webp`);
-  const optionsCopy = Object.fromEntries(
-    Object.entries(options).map(([name, value]) => [name, copyShallowly(value)]),
-  ) as Options;
-  const dataCopy = copyShallowly(data);
-  const render = async (): Promise<Buffer> =>
-    renderScene(await createChartScene(chart, dataCopy, optionsCopy), format, signal);
-  return runQueued(render, signal) as Promise<Buffer<ArrayBuffer>>;
+  return renderCharts([{ chart: chart as unknown as AnyChart, data, options }]);
 }

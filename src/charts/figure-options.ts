@@ -2,6 +2,7 @@ import type { WarningOptions } from '../core/diagnostics.js';
 import { LOCALES, type Locale } from '../core/locale.js';
 import {
   defineBooleanOption,
+  defineCallbackOption,
   defineChoiceOption,
   defineListOption,
   defineNumberOption,
@@ -11,17 +12,18 @@ import {
   WARNING_OPTION,
 } from '../core/option-rules.js';
 import type { OptionSchema } from '../core/options.js';
+import type { ProgressOptions } from '../core/steps.js';
 import { NAMES_OPTION } from '../labels/label-options.js';
 import type { Names } from '../labels/names.js';
 import { FORMATS, type Format } from '../render/formats.js';
 import { FAMILY_FILES, type FontFamily } from '../text/font-families.js';
-import { type Length, parseSizeFlag, toInches } from './length.js';
+import { type Length, parseLength, parseSizeFlag } from './length.js';
 import { THEMES } from './themes.js';
 
 export type ThemeName = 'default' | 'paper' | 'dark';
 
 /** The options of every figure. Stated options are obeyed; only the others are chosen automatically. */
-export interface FigureOptions extends WarningOptions {
+export interface FigureOptions extends WarningOptions, ProgressOptions {
   /** Default `'png'`. */
   format?: Format;
   /** Supplies defaults for other options. Default `'default'`, which is matplotlib's. */
@@ -54,43 +56,81 @@ export interface FigureOptions extends WarningOptions {
   crop?: boolean;
   /** No background. Default false. */
   transparent?: boolean;
-  /** Aborts a render that is queued or in progress. */
-  signal?: AbortSignal;
+  /** Text between `$` signs is TeX; `\$` is a dollar sign. Needs the package `mathjax`. Default false. */
+  math?: boolean;
+  /** Panels in a row. For curves, it also gives each group a panel of its own. */
+  columns?: number;
+  /** Models or slices by name, in display order. Groups that it omits follow. */
+  groupOrder?: readonly string[];
 }
 
 const LENGTH_SCHEMA = { type: ['number', 'string'] };
-const isLength = (value: unknown): boolean => !Number.isNaN(toInches(value));
+const isLength = (value: unknown): boolean => !Number.isNaN(parseLength(value, 1));
 
 export const FIGURE_OPTIONS: OptionSchema<FigureOptions> = {
   format: defineChoiceOption("image format (default: the output's extension, else png)", FORMATS),
-  theme: defineChoiceOption('defaults for a screen, a paper or dark slides', Object.keys(THEMES)),
+  theme: defineChoiceOption('defaults for a screen, a paper or dark slides (default: default)', Object.keys(THEMES)),
   title: defineTextOption('title; \\n breaks a line, and "" leaves it out'),
   xLabel: defineTextOption('label of the x axis'),
   yLabel: defineTextOption('label of the y axis'),
   names: NAMES_OPTION,
   size: defineOption({
-    help: 'in inches, or with a unit as in 89x60mm (default: 6.4x4.8 if that fits)',
-    expected: 'a width and a height, in inches or with a unit (in, cm, mm, pt)',
+    help: 'in inches, or with a unit as in 89x60mm or 800x600px (default: 6.4x4.8 if that fits)',
+    expected: 'a width and a height, in inches or with a unit (in, cm, mm, pt, px)',
     isValid: (value) => Array.isArray(value) && value.length === 2 && value.every(isLength),
     jsonSchema: { type: 'array', items: LENGTH_SCHEMA, minItems: 2, maxItems: 2 },
     flag: { placeholder: 'WxH', parse: parseSizeFlag },
   }),
   width: defineOption({
-    help: 'the exact width, in inches or as in 89mm; the height is fitted',
-    expected: 'a length in inches, or with a unit (in, cm, mm, pt)',
+    help: 'the exact width, in inches or as in 89mm or 800px; the height is fitted',
+    expected: 'a length in inches, or with a unit (in, cm, mm, pt, px)',
     isValid: isLength,
     jsonSchema: LENGTH_SCHEMA,
     flag: { placeholder: 'length', parse: (text) => text },
   }),
   dpi: defineNumberOption('pixels per inch (default: 100)', { min: 10, max: 2400 }),
   fontSize: defineNumberOption('points (default: 10)', { min: 1, max: 100 }),
-  fontFamily: defineChoiceOption('serif and sans have the metrics of Times and Arial', Object.keys(FAMILY_FILES)),
+  fontFamily: defineChoiceOption(
+    'serif and sans have the metrics of Times and Arial (default: dejavu)',
+    Object.keys(FAMILY_FILES),
+  ),
   fonts: defineListOption('font files to try before the bundled ones'),
-  locale: defineChoiceOption('language of the built-in words', LOCALES),
+  locale: defineChoiceOption('language of the built-in words (default: en)', LOCALES),
   unicodeMinus: defineBooleanOption('write negative numbers with a hyphen', true),
   spines: defineBooleanOption('leave the frame out', true),
   crop: defineBooleanOption('cut the margins off'),
   transparent: defineBooleanOption('no background'),
+  math: defineBooleanOption('typeset text between $ signs as TeX (needs the package mathjax)'),
+  columns: defineNumberOption('panels in a row; for curves, also draws a panel for each group', {
+    min: 1,
+    max: 100,
+    integer: true,
+  }),
+  groupOrder: defineListOption('models or slices by name, in display order (default: input order)'),
+  onProgress: defineCallbackOption('receives the progress of long computations'),
   onWarning: WARNING_OPTION,
   signal: SIGNAL_OPTION,
 };
+
+/** The options that all panels of a figure share. */
+export const PAGE_OPTION_NAMES = [
+  'format',
+  'theme',
+  'size',
+  'width',
+  'dpi',
+  'fontSize',
+  'fontFamily',
+  'fonts',
+  'locale',
+  'unicodeMinus',
+  'spines',
+  'crop',
+  'transparent',
+  'math',
+  'onWarning',
+  'onProgress',
+  'signal',
+] as const satisfies readonly (keyof FigureOptions)[];
+
+export type PageOptionName = (typeof PAGE_OPTION_NAMES)[number];

@@ -17,6 +17,8 @@ const PHRASES = {
   fn: ['FN', '假负例'],
   fp: ['FP', '假正例'],
   tn: ['TN', '真负例'],
+  outcome: ['Outcome', '结果'],
+  label: ['Label', '标签'],
   classes: ['Classes', '类别'],
   rowsAreTrue: ['Rows are true classes and columns predicted ones.', '行为真实类别，列为预测类别。'],
   base: ['Base', '基线'],
@@ -48,7 +50,25 @@ const PHRASES = {
   eachClass: ['Each class', '各类别'],
   mean: ['Mean', '平均值'],
   deviation: ['± 1 standard deviation', '± 1 个标准差'],
+  bestThreshold: ['Best threshold', '最佳阈值'],
+  youden: ["Youden's J", '约登指数'],
+  statedThreshold: ['Selected threshold', '所选阈值'],
+  interval: ['CI', '置信区间'],
+  share: ['Share', '占比'],
+  decision: ['Decision curve', '决策曲线'],
+  thresholdProbability: ['Threshold probability', '阈值概率'],
+  netBenefit: ['Net benefit', '净获益'],
+  treatAll: ['Treat all', '全部干预'],
+  treatNone: ['Treat none', '全不干预'],
+  metrics: ['Metrics', '指标'],
+  byClass: ['By class', '各类别'],
+  overall: ['Overall', '总体'],
 } satisfies Record<string, Phrase>;
+
+/** A built-in phrase of two lines, on one. */
+export function joinLines(phrase: string): string {
+  return phrase.replace(/,?\n/, ', ');
+}
 
 export type LocaleStrings = Record<keyof typeof PHRASES, string>;
 

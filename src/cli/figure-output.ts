@@ -4,14 +4,14 @@ import { msg } from '../core/message.js';
 import { defineBooleanOption, defineStringOption } from '../core/option-rules.js';
 import type { OptionRule, OptionSchema } from '../core/options.js';
 import { FORMATS, type Format } from '../render/formats.js';
-import { loadEngines } from '../text/engines.js';
 import { getInputStem, type InputFlags, listInputPaths } from './inputs.js';
 import { reportFailures, writeStderr } from './messages.js';
-import { checkOutputsAreNotInputs, isStandardOutput, writeOutput } from './output.js';
+import { isStandardOutput, writeOutput } from './output.js';
 import { resolveOutputFormat } from './output-format.js';
+import { checkOutputs, FORCE_OPTION } from './protect-outputs.js';
 
 export type FigureFlags = InputFlags &
-  Pick<FigureOptions, 'format' | 'fonts'> & { output?: string; check?: boolean; mean?: boolean };
+  Pick<FigureOptions, 'format' | 'fonts' | 'math'> & { output?: string; check?: boolean; force?: boolean };
 
 export const CHECK_OPTION: OptionRule = defineBooleanOption(
   'compare with the existing figure instead of writing it; exit with 1 if they differ',
@@ -19,14 +19,14 @@ export const CHECK_OPTION: OptionRule = defineBooleanOption(
 
 export function defineFigureOutputOptions(kind: string): OptionSchema {
   const help = `.png, .svg, .pdf, .tiff, .jpg or .webp; - is standard output (default: NAME.${kind}.png here)`;
-  return { output: defineStringOption(help, 'file', 'o'), check: CHECK_OPTION };
+  return { output: defineStringOption(help, 'file', 'o'), check: CHECK_OPTION, force: FORCE_OPTION };
 }
 
 /** Writes `figure` to `path`; with `check`, compares the two and writes only a diff image. */
 export async function saveFigure(path: string, figure: Buffer, { check }: Pick<FigureFlags, 'check'>): Promise<void> {
   if (!check) return writeOutput(path, figure);
   if (isStandardOutput(path)) throw createOptionError(msg`{check} compares with a file; name it after -o`);
-  const { checkFigure } = await import('../render/check-figure.js');
+  const { checkFigure } = await import('../api/check-figure.js');
   const { matches, message, diff } = await checkFigure(figure, path);
   if (matches) return;
   const diffPath = `${path.replace(/\.png$/i, '')}.diff.png`;
@@ -45,9 +45,7 @@ export async function writeFigure(
 ): Promise<void> {
   const path = flags.output ?? `${getInputStem(files, flags)}.${kind}.${flags.format ?? FORMATS[0]}`;
   const format = resolveOutputFormat(path, flags.format, FORMATS);
-  checkOutputsAreNotInputs([path], [...listInputPaths(files, flags), ...(flags.fonts ?? [])]);
-  // The text engines load while the file is read. The render reports any failure.
-  loadEngines().catch(() => {});
+  await checkOutputs([path], [...listInputPaths(files, flags), ...(flags.fonts ?? [])], flags);
   await saveFigure(path, await render(format), flags);
   if (flags.output === undefined && !flags.check) writeStderr(`wrote ${path}`);
 }

@@ -19,6 +19,9 @@ export interface Axes extends Headings {
   xSide?: 'bottom' | 'top';
 }
 
+/** Beside a smaller frame, headings still wrap at this many ems. */
+export const MIN_HEADING_WIDTH = 8;
+
 export function wrapHeadings(
   style: Style,
   { title, xLabel, yLabel }: Headings,
@@ -36,7 +39,8 @@ function layoutTitle(style: Style, frame: Box, top: number, title: string): Draw
   if (!title) return [];
   const block = measureText(getTitleFont(style), title, { horizontal: 'center', vertical: 'baseline' });
   // Large type is raised until its descenders clear the frame.
-  const offset = Math.max(getLength(style, 'titlePad'), -block.box.y0);
+  const formulaGap = block.lines.some(({ line }) => line.parts) ? getLength(style, 'titlePad') / 2 : 0;
+  const offset = Math.max(getLength(style, 'titlePad'), formulaGap - block.box.y0);
   return [layoutHeading({ block, x: getCenter(frame).x, y: top + offset })];
 }
 

@@ -14,8 +14,8 @@ export interface Colorbar {
   scale: ColorScale;
   colors: readonly Color[];
   label: string;
-  /** Whether ticks show fractions as percentages. */
-  isPercent?: boolean;
+  /** `'percent'` shows fractions as percentages, and `'unsigned'` shows magnitudes. */
+  tickFormat?: 'percent' | 'unsigned' | undefined;
 }
 
 /** Height over width. */
@@ -27,15 +27,26 @@ const MAX_BAR_GAP = 2;
 const MIN_BAR_HEIGHT = 6;
 const MIN_LABEL_LENGTH = 8;
 
+const TICK_FORMATS = {
+  percent: (label: string) => `${label}%`,
+  unsigned: (label: string) => label.replace(/^-/, ''),
+};
+
 export function layoutColorbar(
   style: Style,
   box: Box,
-  { scale, colors, label, isPercent }: Colorbar,
+  { scale, colors, label, tickFormat }: Colorbar,
   wrapLength: number,
 ): Drawing {
-  const factor = isPercent ? 100 : 1;
+  const factor = tickFormat === 'percent' ? 100 : 1;
   const axisScale = createScale(scale.kind, factor * scale.min, factor * scale.max);
-  const { offset, ...axis } = createNumberAxis(style, axisScale, 'right', getHeight(box), isPercent ? '%' : '');
+  const { offset, ...axis } = createNumberAxis(
+    style,
+    axisScale,
+    'right',
+    getHeight(box),
+    tickFormat && TICK_FORMATS[tickFormat],
+  );
   const cells = new Uint16Array(colors.length).map((_, row) => colors.length - 1 - row);
   const block = measureText(style.font, offset, { horizontal: 'right', vertical: 'baseline' });
   const texts = offset ? [{ block, x: box.x1, y: box.y1 + getLength(style, 'offsetPad') }] : [];

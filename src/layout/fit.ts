@@ -1,46 +1,26 @@
+import { MAX_PIXELS } from '../core/limits.js';
 import type { Box } from '../scene/scene.js';
 import { getEmPixels } from '../text/line.js';
-import { getCenter, getHeight, getWidth, padBox, translateBox } from './box.js';
-import { hasCollision } from './collisions.js';
+import type { Arrangement } from './arrange-panels.js';
+import { createBox, getCenter, getHeight, getWidth, padBox, translateBox } from './box.js';
+import { combineDrawings, type Drawing } from './drawing.js';
+import { GridSizer } from './grid-sizer.js';
+import type { Labeling } from './panel.js';
 import type { Style } from './style.js';
-import type { PanelLayout } from './subplot-grid.js';
+import type { GridLayout } from './subplot-grid.js';
 
-export interface FigureLayout extends PanelLayout {
+export interface FigureLayout {
+  drawing: Drawing;
   /** The part of the plane that is shown. */
   view: Box;
-  /** Whether tick labels were left out. */
-  isThinned?: boolean;
+  /** For each group, its frames and whether tick labels were left out. */
+  groups: { frames: Box[]; isThinned: boolean }[];
 }
 
 /** The size in pixels, and which of its dimensions the caller stated. */
 export interface Page {
   box: Box;
   constraint: 'none' | 'width' | 'size';
-}
-
-/** One way to label a figure, at any frame width from `minFrameWidth` on. */
-export interface LayoutCandidate {
-  minFrameWidth: number;
-  isThinned?: boolean;
-  layout(frameWidth: number): PanelLayout;
-  /** Adds what depends on the final frame, such as a legend. Undefined if that does not fit. */
-  complete?(layout: FigureLayout): FigureLayout | undefined;
-}
-
-/** What a chart tells the fitter. */
-export interface FitProblem {
-  /** The rows and columns of panels. */
-  shape: readonly [rows: number, columns: number];
-  /** A frame's height over its width. */
-  aspect: number;
-  /** The chart as matplotlib's tight layout places it on the page, if that is legible. */
-  layoutTight(): FigureLayout | undefined;
-  /** Best first, for frames of up to this width. */
-  listCandidates(maxFrameWidth: number): Iterable<LayoutCandidate>;
-  /** At the size that the content needs. */
-  layoutNatural(): PanelLayout & Pick<FigureLayout, 'isThinned'>;
-  /** Whether all optional content, such as cell values, fits. */
-  isComplete(layout: FigureLayout): boolean;
 }
 
 /** A frame smaller than this fraction of what the page could give it is not worth drawing. */
@@ -50,85 +30,198 @@ const MIN_MARGIN = 1;
 const MAX_ITERATIONS = 8;
 /** A colorbar makes a grid widen a little faster than its frames do. */
 const WIDTH_GROWTH = 1.15;
+const NATURAL_GROWTH = 1.15;
+/** Bounds the search through the labelings of several groups, which is otherwise exponential. */
+const MAX_BACKTRACKS = 40;
 
 export function roundOutward({ x0, y0, x1, y1 }: Box): Box {
   return { x0: Math.floor(x0), y0: Math.floor(y0), x1: Math.ceil(x1), y1: Math.ceil(y1) };
 }
 
-export function fitNatural(style: Style, problem: FitProblem): FigureLayout {
-  const layout = problem.layoutNatural();
-  return { ...layout, view: roundOutward(padBox(layout.drawing.bounds, style.margin * getEmPixels(style.font))) };
+function splitFrames(
+  { positions }: Arrangement,
+  labelings: readonly Labeling[],
+  frames: Box[],
+): FigureLayout['groups'] {
+  return labelings.map(({ isThinned = false }, group) => ({
+    frames: frames.filter((_, i) => positions[i].group === group),
+    isThinned,
+  }));
 }
 
-/** The largest frames that the page holds with a candidate's labels, centred on it. */
-function maximizeFrames(
-  style: Style,
-  page: Page,
-  problem: FitProblem,
-  candidate: LayoutCandidate,
-  maxFrameWidth: number,
-): FigureLayout | undefined {
-  const [rowCount, columnCount] = problem.shape;
-  const { box } = page;
-  const measure = (frameWidth: number, margin: number): { layout: FigureLayout; slack: number } => {
-    const panels = candidate.layout(frameWidth);
-    const { bounds } = panels.drawing;
-    const { x, y } = getCenter(bounds);
-    const xSlack = (box.x1 - 2 * margin - getWidth(bounds)) / (WIDTH_GROWTH * columnCount);
-    const ySlack = (box.y1 - 2 * margin - getHeight(bounds)) / (rowCount * problem.aspect);
-    const centered = translateBox(box, Math.round(x - box.x1 / 2), Math.round(y - box.y1 / 2));
-    const { y0, y1 } = roundOutward(padBox(bounds, margin));
-    const view = page.constraint === 'size' ? centered : { ...centered, y0, y1 };
-    return {
-      layout: { ...panels, view, isThinned: candidate.isThinned },
-      slack: page.constraint === 'size' ? Math.min(xSlack, ySlack) : xSlack,
-    };
-  };
+/** At the size that the content needs. The frames grow if no labeling fits there. */
+export function fitNatural(style: Style, arrangement: Arrangement): FigureLayout {
+  const sizer = new GridSizer(style, arrangement);
+  const sizes = arrangement.problems.map((problem) => problem.getNaturalSize());
+  const indices = sizes.map(() => 0);
+  let unit = Math.max(...sizes.map(({ frameWidth }, group) => frameWidth / sizer.scales[group].width));
+  for (;;) {
+    const labelings = sizes.map((size, group) => size.labelings[indices[group]]);
+    unit = Math.ceil(Math.max(unit, ...sizer.getMinUnits(labelings)) - 1e-6);
+    const grid = sizer.layout(labelings, unit);
+    const isTooLarge = getWidth(grid.bounds) * getHeight(grid.bounds) > MAX_PIXELS;
+    const result = isTooLarge ? combineDrawings(grid.panels) : sizer.complete(labelings, grid);
+    if (typeof result !== 'number') {
+      const view = roundOutward(padBox(result.bounds, style.margin * getEmPixels(style.font)));
+      return { drawing: result, view, groups: splitFrames(arrangement, labelings, grid.frames) };
+    }
+    indices[result] = (indices[result] + 1) % sizes[result].labelings.length;
+    if (indices[result] === 0) unit *= NATURAL_GROWTH;
+  }
+}
 
-  const minFrameWidth = Math.max(candidate.minFrameWidth, MIN_FRAME_FRACTION * maxFrameWidth);
-  const margin = Math.max(style.margin * getEmPixels(style.font), MIN_MARGIN);
-  let best: FigureLayout | undefined;
-  for (
-    let iteration = 0, frameWidth = Math.floor(maxFrameWidth);
-    iteration < MAX_ITERATIONS && frameWidth >= minFrameWidth;
-    iteration++
+/** Searches the labelings of all groups for the best that a page of stated width or size holds. */
+class PageFitter {
+  private readonly sizer: GridSizer;
+  private readonly maxUnit: number;
+  private readonly fillsHeight: boolean;
+  private readonly iterators: Iterator<Labeling>[];
+  /** For each group, the labelings that its iterator has given. */
+  private readonly labelings: Labeling[][];
+
+  constructor(
+    private readonly style: Style,
+    private readonly page: Page,
+    private readonly arrangement: Arrangement,
   ) {
-    const { layout, slack } = measure(frameWidth, margin);
-    if (slack >= 0 && (!best || frameWidth > getWidth(best.frames[0]))) best = layout;
-    if (slack >= 0 && slack < 1) break;
-    frameWidth = Math.floor(frameWidth + slack);
+    this.sizer = new GridSizer(style, arrangement);
+    const { total, scales, isFlexible } = this.sizer;
+    this.fillsHeight = page.constraint === 'size' && isFlexible;
+    const heightBound = page.constraint === 'size' && !isFlexible ? page.box.y1 / total.height : Infinity;
+    this.maxUnit = Math.min(page.box.x1 / total.width, heightBound);
+    this.iterators = arrangement.problems.map((problem, group) =>
+      problem.listLabelings(this.maxUnit * scales[group].width)[Symbol.iterator](),
+    );
+    this.labelings = arrangement.problems.map(() => []);
   }
-  if (best) return best;
-  const { layout, slack } = measure(Math.ceil(minFrameWidth), MIN_MARGIN);
-  return slack >= 0 ? layout : undefined;
+
+  /** Of the labelings with most labels, the first that is complete; or else the first or largest that fits. */
+  fit(): FigureLayout | undefined {
+    const indices = this.labelings.map(() => 0);
+    if (indices.some((_, group) => !this.getLabeling(group, 0))) return undefined;
+    let best: FigureLayout | undefined;
+    for (let backtrackCount = 0; backtrackCount < MAX_BACKTRACKS;) {
+      const labelings = indices.map((index, group) => this.labelings[group][index]);
+      const result = this.tryLabelings(labelings);
+      const rejected = typeof result === 'number' ? result : this.findImprovableGroup(result);
+      if (typeof result !== 'number') {
+        if (rejected < 0) return result;
+        const getFrameWidth = ({ groups }: FigureLayout): number => getWidth(groups[rejected].frames[0]);
+        const { shrinksContent } = this.arrangement.problems[rejected];
+        if (!best || (shrinksContent && getFrameWidth(result) > getFrameWidth(best))) best = result;
+      }
+      const next = this.getLabeling(rejected, ++indices[rejected]);
+      if (best && (!next || next.isThinned)) break;
+      if (next) continue;
+      // The labels of another group may be what leaves too little space.
+      const other = this.sortByOverhang(labelings).find(
+        (group) => group !== rejected && this.getLabeling(group, indices[group] + 1),
+      );
+      if (other === undefined) break;
+      indices[other]++;
+      indices[rejected] = 0;
+      backtrackCount++;
+    }
+    return best;
+  }
+
+  private getLabeling(group: number, index: number): Labeling | undefined {
+    this.labelings[group][index] ??= this.iterators[group].next().value;
+    return this.labelings[group][index];
+  }
+
+  /** A group whose optional content does not fit, but could in a larger frame; or -1. */
+  private findImprovableGroup({ groups }: FigureLayout): number {
+    return this.arrangement.problems.findIndex(
+      ({ isComplete, shrinksContent }, group) =>
+        isComplete &&
+        !isComplete(getWidth(groups[group].frames[0])) &&
+        (shrinksContent || isComplete(this.maxUnit * this.sizer.scales[group].width)),
+    );
+  }
+
+  /** The groups, from that with the widest labels. */
+  private sortByOverhang(labelings: readonly Labeling[]): number[] {
+    if (labelings.length === 1) return [0];
+    const frame = createBox(0, 0, this.maxUnit, this.maxUnit);
+    const widths = labelings.map((labeling) => getWidth(labeling.layoutPanel(0, frame).bounds));
+    return [...widths.keys()].sort((a, b) => widths[b] - widths[a]);
+  }
+
+  /** The layout, or else the group whose labeling has to change. */
+  private tryLabelings(labelings: readonly Labeling[]): FigureLayout | number {
+    const minUnits = this.sizer.getMinUnits(labelings);
+    const minUnit = Math.max(...minUnits, MIN_FRAME_FRACTION * this.maxUnit);
+    const fitted = minUnit <= this.maxUnit ? this.maximizeFrames(labelings, minUnit) : undefined;
+    if (!fitted) return minUnits.includes(minUnit) ? minUnits.indexOf(minUnit) : this.sortByOverhang(labelings)[0];
+    const drawing = this.sizer.complete(labelings, fitted.grid);
+    if (typeof drawing === 'number') return drawing;
+    return { drawing, view: fitted.view, groups: splitFrames(this.arrangement, labelings, fitted.grid.frames) };
+  }
+
+  /** The grid centred on the page, and by how much `unit` could grow. */
+  private measureGrid(
+    labelings: readonly Labeling[],
+    unit: number,
+    margin: number,
+  ): { grid: GridLayout; view: Box; slack: number } {
+    const { box, constraint } = this.page;
+    const getSpareHeight = ({ bounds }: GridLayout): number => box.y1 - 2 * margin - getHeight(bounds);
+    let grid = this.sizer.layout(labelings, unit, this.fillsHeight ? 0 : undefined);
+    // The second pass corrects for labels that wrap differently at the new height.
+    for (let pass = 0, extraHeight = 0; this.fillsHeight && pass < 2; pass++) {
+      extraHeight = Math.max(0, extraHeight + Math.floor(getSpareHeight(grid) / this.arrangement.rowCount) - 1);
+      grid = this.sizer.layout(labelings, unit, extraHeight);
+    }
+    const xSlack = (box.x1 - 2 * margin - getWidth(grid.bounds)) / (WIDTH_GROWTH * this.sizer.total.width);
+    const ySlack = getSpareHeight(grid) / this.sizer.total.height;
+    const isHeightBinding = constraint === 'size' && (!this.fillsHeight || ySlack < 0);
+    const { x, y } = getCenter(grid.bounds);
+    const centered = translateBox(box, Math.round(x - box.x1 / 2), Math.round(y - box.y1 / 2));
+    const { y0, y1 } = roundOutward(padBox(grid.bounds, margin));
+    return {
+      grid,
+      view: constraint === 'size' ? centered : { ...centered, y0, y1 },
+      slack: isHeightBinding ? Math.min(xSlack, ySlack) : xSlack,
+    };
+  }
+
+  /** The largest frames that the page holds with these labels. */
+  private maximizeFrames(labelings: readonly Labeling[], minUnit: number): { grid: GridLayout; view: Box } | undefined {
+    const margin = Math.max(this.style.margin * getEmPixels(this.style.font), MIN_MARGIN);
+    let best: { grid: GridLayout; view: Box; unit: number } | undefined;
+    let unit = Math.floor(this.maxUnit);
+    for (let iteration = 0; iteration < MAX_ITERATIONS && unit >= minUnit; iteration++) {
+      const { grid, view, slack } = this.measureGrid(labelings, unit, margin);
+      if (slack >= 0 && unit > (best?.unit ?? 0)) best = { grid, view, unit };
+      if (slack >= 0 && slack < 1) break;
+      unit = Math.floor(unit + slack);
+    }
+    if (best) return best;
+    const smallest = this.measureGrid(labelings, Math.ceil(minUnit), MIN_MARGIN);
+    return smallest.slack >= 0 ? smallest : undefined;
+  }
 }
 
-/** Of the candidates with most labels, the first that is complete; or else the first that fits. */
-function fitToPage(style: Style, page: Page, problem: FitProblem): FigureLayout | undefined {
-  const [rowCount, columnCount] = problem.shape;
-  const heightBound = page.constraint === 'size' ? page.box.y1 / (rowCount * problem.aspect) : Infinity;
-  const maxFrameWidth = Math.min(page.box.x1 / columnCount, heightBound);
-  let first: FigureLayout | undefined;
-  for (const candidate of problem.listCandidates(maxFrameWidth)) {
-    if (first && candidate.isThinned) break;
-    const framed = maximizeFrames(style, page, problem, candidate, maxFrameWidth);
-    const layout = framed && candidate.complete ? candidate.complete(framed) : framed;
-    if (!layout || hasCollision(layout.drawing.texts, 0)) continue;
-    if (problem.isComplete(layout)) return layout;
-    first ??= layout;
-  }
-  return first;
+function fitTight(page: Page, { positions, problems, title }: Arrangement): FigureLayout | undefined {
+  const tight = page.constraint !== 'width' && positions.length === 1 && !title && problems[0].layoutTight?.();
+  if (!tight) return undefined;
+  return { drawing: tight.drawing, view: page.box, groups: [{ frames: [tight.frame], isThinned: false }] };
 }
 
 /**
  * Chooses what the caller left open, giving up as little as it can: matplotlib's layout if that is legible; else a
- * larger figure; or within a stated width or size, the best candidate. Undefined if nothing fits.
+ * larger figure; or within a stated width or size, the best labelings. Undefined if nothing fits.
  */
-export function fitFigure(style: Style, page: Page, problem: FitProblem): FigureLayout | undefined {
-  const tight = page.constraint === 'width' ? undefined : problem.layoutTight();
-  if (tight && problem.isComplete(tight)) return tight;
-  if (page.constraint === 'none') return fitNatural(style, problem);
-  const fitted = fitToPage(style, page, problem);
-  const isImprovement = fitted && !fitted.isThinned && problem.isComplete(fitted);
-  return tight && !isImprovement ? tight : fitted;
+export function fitFigure(style: Style, page: Page, arrangement: Arrangement): FigureLayout | undefined {
+  const isComplete = ({ groups }: FigureLayout): boolean =>
+    groups.every(
+      ({ frames, isThinned }, group) =>
+        !isThinned && arrangement.problems[group].isComplete?.(getWidth(frames[0])) !== false,
+    );
+  const tight = fitTight(page, arrangement);
+  if (tight && isComplete(tight)) return tight;
+  if (page.constraint === 'none') return fitNatural(style, arrangement);
+  const fitted = new PageFitter(style, page, arrangement).fit();
+  return tight && !(fitted && isComplete(fitted)) ? tight : fitted;
 }

@@ -1,22 +1,31 @@
 import { mixColors } from '../colormap/contrast.js';
-import type { Box, Marker, Paint, Path, Point, Shape } from '../scene/scene.js';
+import type { Box, Marker, Paint, Path, Point, Shape, Stroke } from '../scene/scene.js';
 import { type Font, getEmPixels, shapeLine } from '../text/line.js';
+import { wrapText } from '../text/wrap.js';
 import { createBox, getCenter, getHeight, getWidth, padBox } from './box.js';
 import { createDrawing, type Drawing } from './drawing.js';
+import { createErrorBar } from './error-bar.js';
 import { getLength, type Style } from './style.js';
 import { measureText, type TextBlock } from './text-block.js';
 
 export interface LegendEntry extends Paint {
+  /** The name of a series. */
   text: string;
-  marker?: Omit<Marker, 'kind' | 'x' | 'y'>;
+  /** What is true of the series in this panel alone, such as `AUC = 0.9`. */
+  detail?: string;
+  /** Whether it explains a reference line, a band or a mark, and is not a data series. */
+  isAuxiliary?: boolean;
+  marker?: Omit<Marker, 'kind' | 'x' | 'y'> | undefined;
+  /** Draws an error bar as the handle. */
+  errorBarStroke?: Stroke;
 }
 
-/** A legend, measured. Each row's `handle` and `baseline` are distances below the legend's top. */
+/** A legend, measured. Each row's `handle` and `baseline` are distances below the legend's top, and `left` is its column's offset. */
 export interface Legend {
   width: number;
   height: number;
   font: Font;
-  rows: { block: TextBlock; entry: LegendEntry; handle: number; baseline: number }[];
+  rows: { block: TextBlock; entry: LegendEntry; left: number; handle: number; baseline: number }[];
 }
 
 /** matplotlib's, in ems. */
@@ -29,16 +38,27 @@ const SPACING = {
   fromFrame: 0.5,
   corner: 0.2,
 };
+/** In ems: it holds "(AUC = 0.000)". */
+export const MIN_ENTRY_WIDTH = 9;
 /** matplotlib's border is 80% grey at 80% opacity. */
 const BORDER_TINT = 0.16;
 
-export function measureLegend(font: Font, entries: readonly LegendEntry[]): Legend {
+/** `text (detail)`, or whichever is not empty. */
+export function formatEntry({ text, detail = '' }: LegendEntry): string {
+  return text && detail ? `${text} (${detail})` : text || detail;
+}
+
+/** @param wrapWidth Of an entry's text, in pixels. */
+export function measureLegend(font: Font, entries: readonly LegendEntry[], wrapWidth: number): Legend {
   const em = getEmPixels(font);
   const { ascent } = shapeLine(font, 'lp');
   let depth = SPACING.border * em;
   let textWidth = 0;
   const rows = entries.map((entry) => {
-    const block = measureText(font, entry.text, { horizontal: 'left', vertical: 'baseline' });
+    const block = measureText(font, wrapText(font, formatEntry(entry), wrapWidth), {
+      horizontal: 'left',
+      vertical: 'baseline',
+    });
     // The handle stands on the baseline of one line, and beside the middle of several.
     const descent = block.lines.length > 1 ? (getHeight(block.box) - ascent) / 2 : -block.box.y0;
     const handleBottom = depth + Math.max(getHeight(block.box) - descent, ascent, SPACING.handleHeight * em);
@@ -47,12 +67,34 @@ export function measureLegend(font: Font, entries: readonly LegendEntry[]): Lege
     return {
       block,
       entry,
+      left: 0,
       handle: handleBottom - (SPACING.handleHeight * em) / 2,
       baseline: handleBottom + descent + block.box.y0,
     };
   });
   const width = textWidth + (2 * SPACING.border + SPACING.handle + SPACING.afterHandle) * em;
   return { width, height: depth + (SPACING.border - SPACING.between) * em, font, rows };
+}
+
+/** The widest text, in pixels, of a one-column legend inside a frame of this width. */
+export function getMaxEntryWidth(font: Font, frameWidth: number): number {
+  const { border, handle, afterHandle, fromFrame } = SPACING;
+  return frameWidth - (2 * (border + fromFrame) + handle + afterHandle) * getEmPixels(font);
+}
+
+/** A legend in as many columns as `maxWidth` pixels hold. */
+export function measureWideLegend(font: Font, entries: readonly LegendEntry[], maxWidth: number): Legend {
+  const wrapWidth = Math.max(MIN_ENTRY_WIDTH * getEmPixels(font), getMaxEntryWidth(font, maxWidth));
+  for (let rowCount = 1; ; rowCount++) {
+    const legend: Legend = { width: 0, height: 0, font, rows: [] };
+    for (let start = 0; start < entries.length && legend.width <= maxWidth; start += rowCount) {
+      const column = measureLegend(font, entries.slice(start, start + rowCount), wrapWidth);
+      legend.rows.push(...column.rows.map((row) => ({ ...row, left: legend.width })));
+      legend.width += column.width;
+      legend.height = Math.max(legend.height, column.height);
+    }
+    if (legend.width <= maxWidth || rowCount >= entries.length) return legend;
+  }
 }
 
 /** The legend's box inside a frame, at fractions of its width and height. */
@@ -95,7 +137,7 @@ export function placeLegendBelow({ width, height, font }: Legend, frame: Box, bo
 /** @param isOpaque Whether it hides what lies under it. */
 export function layoutLegend(style: Style, { font, rows }: Legend, box: Box, isOpaque = false): Drawing {
   const em = getEmPixels(font);
-  const left = box.x0 + SPACING.border * em;
+  const start = box.x0 + SPACING.border * em;
   const border: Path = {
     kind: 'path',
     points: createRoundedBorder(box, SPACING.corner * em),
@@ -108,17 +150,23 @@ export function layoutLegend(style: Style, { font, rows }: Legend, box: Box, isO
     },
     fill: isOpaque ? { color: style.background, opacity: 1 } : undefined,
   };
-  const handles = rows.flatMap(({ entry: { stroke, fill, marker }, handle }): Shape[] => {
+  const handles = rows.flatMap(({ entry: { stroke, fill, marker, errorBarStroke }, left, handle }): Shape[] => {
     const y = box.y1 - handle;
-    const swatch = createBox(left, y - (SPACING.handleHeight * em) / 2, SPACING.handle * em, SPACING.handleHeight * em);
-    const shapes: (Shape | undefined)[] = [
-      fill && { kind: 'rectangle', box: swatch, fill },
-      stroke && { kind: 'path', stroke, snap: true, points: [swatch.x0, swatch.x1].map((x) => ({ x, y })) },
+    const swatch = createBox(
+      start + left,
+      y - (SPACING.handleHeight * em) / 2,
+      SPACING.handle * em,
+      SPACING.handleHeight * em,
+    );
+    const shapes: (Shape | false | undefined)[] = [
+      fill && { kind: 'rectangle', box: swatch, fill, stroke },
+      stroke && !fill && { kind: 'path', stroke, snap: true, points: [swatch.x0, swatch.x1].map((x) => ({ x, y })) },
+      ...(errorBarStroke ? createErrorBar({ x: swatch.x0, y }, { x: swatch.x1, y }, errorBarStroke) : []),
       marker && { ...marker, kind: 'marker', x: getCenter(swatch).x, y },
     ];
-    return shapes.filter((shape) => shape !== undefined);
+    return shapes.filter((shape): shape is Shape => Boolean(shape));
   });
-  const x = left + (SPACING.handle + SPACING.afterHandle) * em;
-  const texts = rows.map(({ block, baseline }) => ({ block, x, y: box.y1 - baseline }));
+  const x = start + (SPACING.handle + SPACING.afterHandle) * em;
+  const texts = rows.map(({ block, left, baseline }) => ({ block, x: x + left, y: box.y1 - baseline }));
   return createDrawing(box, { texts, marks: [border, ...handles] });
 }

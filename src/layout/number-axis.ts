@@ -9,7 +9,7 @@ import { measureText } from './text-block.js';
 import { formatTickLabels, type TickLabels } from './tick-labels.js';
 
 /** The length of axis that matplotlib allows each label, in ems. */
-const LABEL_SPACING: Record<Side, number> = { bottom: 3, top: 3, left: 2, right: 2 };
+export const LABEL_SPACING: Record<Side, number> = { bottom: 3, top: 3, left: 2, right: 2 };
 /** Those of scikit-learn's DET display, and sparser ones for a short axis. */
 const PROBIT_TICKS = [
   [0.001, 0.01, 0.05, 0.2, 0.5, 0.8, 0.95, 0.99, 0.999],
@@ -32,19 +32,22 @@ function createTickLabels(scale: Scale, capacity: number): TickLabels & { values
   return { values, ...formatTickLabels(values, min, max) };
 }
 
-/** The ticks of an axis `length` pixels long, and their offset text. `suffix` follows each label. */
+/** The ticks of an axis `length` pixels long, and their offset text. */
 export function createNumberAxis(
   style: Style,
   scale: Scale,
   side: Side,
   length: number,
-  suffix = '',
+  formatLabel: (label: string) => string = String,
 ): Axis & { offset: string } {
   const { values, labels, offset } = createTickLabels(scale, length / getEmPixels(style.font) / LABEL_SPACING[side]);
   const getFraction = mapToRange(scale, 0, 1);
   const ticks = values.flatMap((value, i) => {
     if (!(getFraction(value) >= -1e-10 && getFraction(value) <= 1 + 1e-10)) return [];
-    return { value, label: measureText(style.font, applyMinusSign(style, labels[i]) + suffix, TICK_ALIGNMENT[side]) };
+    return {
+      value,
+      label: measureText(style.font, applyMinusSign(style, formatLabel(labels[i])), TICK_ALIGNMENT[side]),
+    };
   });
   return { scale, ticks, offset: applyMinusSign(style, offset) };
 }

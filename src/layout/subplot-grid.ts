@@ -4,83 +4,83 @@ import { wrapText } from '../text/wrap.js';
 import { layoutHeading } from './axis.js';
 import { createBox, getCenter, getWidth, unionBoxes } from './box.js';
 import { type Colorbar, layoutColorbarBeside } from './colorbar.js';
-import { combineDrawings, type Drawing } from './drawing.js';
+import type { Drawing } from './drawing.js';
+import { type LegendEntry, layoutLegend, measureWideLegend, placeLegendBelow } from './legend.js';
 import { getTitleFont, type Style } from './style.js';
 import { measureText } from './text-block.js';
 
-/** Panels of one size in rows and columns. */
+export interface Size {
+  width: number;
+  height: number;
+}
+
+/** Panels in rows and columns. The frames of a row must have one height. */
 export interface SubplotGrid {
-  panelCount: number;
+  /** Of each frame, in reading order. */
+  sizes: readonly Size[];
   columnCount: number;
-  /** Above all the panels. */
   title?: string;
-  /** Beside all the panels. */
-  colorbar?: Colorbar;
+  colorbar?: Colorbar | undefined;
+  legend?: readonly LegendEntry[];
   layoutPanel(index: number, frame: Box): Drawing;
 }
 
-export interface PanelLayout {
-  drawing: Drawing;
-  /** One for each panel. */
+export interface GridLayout {
   frames: Box[];
+  panels: Drawing[];
+  /** The title, colorbar and legend that the panels share. */
+  shared: Drawing[];
+  bounds: Box;
 }
 
 // In ems.
 const PANEL_GAP = 1.2;
 const TITLE_GAP = 0.6;
 
-/** The start of each of `count` slots along one direction, so that neighbours' decorations clear each other. */
-function getOffsets(
-  count: number,
-  length: number,
-  gap: number,
-  getOverhang: (slot: number, isAfter: boolean) => number,
-): number[] {
+/** The start of each slot along one direction, so that the extents of neighbours, relative to their starts, stay apart. */
+function getOffsets(extents: readonly [before: number, after: number][], gap: number): number[] {
   const offsets = [0];
-  for (let slot = 1; slot < count; slot++) {
-    offsets.push(Math.ceil(offsets[slot - 1] + length + getOverhang(slot - 1, true) + gap + getOverhang(slot, false)));
-  }
+  for (let slot = 1; slot < extents.length; slot++)
+    offsets.push(Math.ceil(offsets[slot - 1] + extents[slot - 1][1] + gap + extents[slot][0]));
   return offsets;
 }
 
-/** Each column and row is as far from the next as its widest decoration needs. Frames start on whole pixels. */
-export function layoutSubplotGrid(
-  style: Style,
-  grid: SubplotGrid,
-  frameWidth: number,
-  frameHeight: number,
-): PanelLayout {
-  const { panelCount, columnCount } = grid;
-  const em = getEmPixels(style.font);
-  const origin = createBox(0, 0, frameWidth, frameHeight);
-  const indices = Array.from({ length: panelCount }, (_, index) => index);
-  const bounds = panelCount > 1 ? indices.map((index) => grid.layoutPanel(index, origin).bounds) : [];
-  const xOffsets = getOffsets(Math.min(columnCount, panelCount), frameWidth, PANEL_GAP * em, (column, isAfter) => {
-    const { x0, x1 } = unionBoxes(bounds.filter((_, index) => index % columnCount === column));
-    return isAfter ? x1 - frameWidth : -x0;
-  });
+/** Frames start on whole pixels. Those of a column share their left edge, and those of a row their top and bottom. */
+function placeFrames(em: number, { sizes, columnCount, layoutPanel }: SubplotGrid): Box[] {
+  const origins = sizes.map(({ width, height }) => createBox(0, 0, width, height));
+  if (sizes.length === 1) return origins;
+  const bounds = origins.map((origin, index) => layoutPanel(index, origin).bounds);
+  const getColumn = (index: number): number => index % columnCount;
+  const getRow = (index: number): number => Math.floor(index / columnCount);
+  const mergeBounds = (getSlot: (index: number) => number): Box[] =>
+    [...Map.groupBy(bounds, (_, index) => getSlot(index)).values()].map(unionBoxes);
+  const xOffsets = getOffsets(
+    mergeBounds(getColumn).map(({ x0, x1 }) => [-x0, x1]),
+    PANEL_GAP * em,
+  );
   const yOffsets = getOffsets(
-    Math.ceil(panelCount / columnCount),
-    frameHeight,
+    mergeBounds(getRow).map(({ y0, y1 }) => [y1, -y0]),
     (PANEL_GAP * em) / 2,
-    (row, isAfter) => {
-      const { y0, y1 } = unionBoxes(bounds.slice(row * columnCount, (row + 1) * columnCount));
-      return isAfter ? -y0 : y1 - frameHeight;
-    },
   );
-  const frames = indices.map((index) =>
-    createBox(xOffsets[index % columnCount], 0 - yOffsets[Math.floor(index / columnCount)], frameWidth, frameHeight),
-  );
-  const parts = frames.map((frame, index) => grid.layoutPanel(index, frame));
-  const getBounds = (): Box => unionBoxes(parts.map((part) => part.bounds));
-  if (grid.colorbar) parts.push(layoutColorbarBeside(style, unionBoxes(frames), getBounds().x1, grid.colorbar));
+  return sizes.map(({ width, height }, i) => createBox(xOffsets[getColumn(i)], 0 - yOffsets[getRow(i)], width, height));
+}
+
+export function layoutSubplotGrid(style: Style, grid: SubplotGrid): GridLayout {
+  const em = getEmPixels(style.font);
+  const frames = placeFrames(em, grid);
+  const panels = frames.map((frame, index) => grid.layoutPanel(index, frame));
+  const shared: Drawing[] = [];
+  const getBounds = (): Box => unionBoxes([...panels, ...shared].map(({ bounds }) => bounds));
+  if (grid.colorbar) shared.push(layoutColorbarBeside(style, unionBoxes(frames), getBounds().x1, grid.colorbar));
+  if (grid.legend?.length) {
+    const legend = measureWideLegend(style.font, grid.legend, getWidth(getBounds()));
+    shared.push(layoutLegend(style, legend, placeLegendBelow(legend, unionBoxes(frames), getBounds().y0)));
+  }
   if (grid.title) {
     const font = getTitleFont(style);
-    const block = measureText(font, wrapText(font, grid.title, getWidth(getBounds())), {
-      horizontal: 'center',
-      vertical: 'bottom',
-    });
-    parts.push(layoutHeading({ block, x: getCenter(getBounds()).x, y: getBounds().y1 + TITLE_GAP * em }));
+    const text = wrapText(font, grid.title, getWidth(getBounds()));
+    const block = measureText(font, text, { horizontal: 'center', vertical: 'bottom' });
+    shared.push(layoutHeading({ block, x: getCenter(getBounds()).x, y: getBounds().y1 + TITLE_GAP * em }));
   }
-  return { drawing: combineDrawings(parts), frames };
+  return { frames, panels, shared, bounds: getBounds() };
 }

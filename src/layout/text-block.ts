@@ -1,5 +1,6 @@
 import type { Box, Color, Mark, Point } from '../scene/scene.js';
 import { type Font, getEmPixels, type Line, shapeLine } from '../text/line.js';
+import { mapOutline } from '../text/outline.js';
 import { LINE_BREAK } from '../text/wrap.js';
 import { getRotatedBounds, rotatePoint, translateBox, unionBoxes } from './box.js';
 
@@ -93,9 +94,29 @@ export function isBlank(block: TextBlock): boolean {
   return block.ink.x0 === block.ink.x1 || block.ink.y0 === block.ink.y1;
 }
 
-export function addText(marks: Mark[], { block, x, y }: PlacedText, color: Color): void {
-  for (const part of block.lines) {
-    if (part.line.text)
-      marks.push({ kind: 'text', line: part.line, x: part.x + x, y: part.y + y, angle: block.angle, color });
+function addLine(marks: Mark[], line: Line, x: number, y: number, angle: number, color: Color): void {
+  if (!line.parts) {
+    if (line.text) marks.push({ kind: 'text', line, x, y, angle, color });
+    return;
   }
+  for (const part of line.parts) {
+    const toPage = (point: Point): Point => {
+      const rotated = rotatePoint(part.x + point.x, point.y, angle);
+      return { x: x + rotated.x, y: y + rotated.y };
+    };
+    const start = toPage({ x: 0, y: 0 });
+    if (part.line) addLine(marks, part.line, start.x, start.y, angle, color);
+    for (const outline of part.outlines ?? [])
+      marks.push({
+        kind: 'path',
+        points: mapOutline(outline, toPage),
+        closed: true,
+        snap: false,
+        fill: { color, opacity: 1 },
+      });
+  }
+}
+
+export function addText(marks: Mark[], { block, x, y }: PlacedText, color: Color): void {
+  for (const part of block.lines) addLine(marks, part.line, part.x + x, part.y + y, block.angle, color);
 }

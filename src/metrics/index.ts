@@ -3,11 +3,14 @@ export { ConfmatError, type ErrorCode, type WarningOptions } from '../core/diagn
 export type { Label } from '../labels/label.js';
 export type { Labels } from '../labels/label-encoder.js';
 export type { Names } from '../labels/names.js';
+export type { CurveBand } from './curves/bands.js';
 export type { BestThreshold, Criterion } from './curves/best-threshold.js';
 export type { BinaryScores, PerClassScores, ScoredSamples } from './curves/binary-problem.js';
 export { type CalibrationCurve, type CalibrationOptions, computeCalibrationCurve } from './curves/calibration.js';
+export type { ScoreSource } from './curves/curve-input.js';
+export { computeDecisionCurve, type DecisionCurve, type DecisionCurveOptions } from './curves/decision.js';
 export { computeDetCurve, type DetCurve } from './curves/det.js';
-export type { CurveOptions, OneVsRest } from './curves/one-vs-rest.js';
+export type { CurveOptions, OneVsRest, OperatingPoint } from './curves/one-vs-rest.js';
 export {
   type PrecisionRecallCurve,
   type PrecisionRecallCurves,

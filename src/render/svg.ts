@@ -76,8 +76,8 @@ async function createGridElement(grid: Grid): Promise<string> {
 
 function createPathElement({ points, stroke, fill, closed }: Path): string {
   const formatPoint = ({ x, y }: Point): string => `${formatDecimal(x)} ${formatDecimal(-y)}`;
-  const getCommand = ({ control }: Path['points'][number], i: number): string =>
-    control ? `Q${formatPoint(control)} ` : 'ML'[Math.min(i, 1)];
+  const getCommand = ({ control, isStart }: Path['points'][number], i: number): string =>
+    control ? `Q${formatPoint(control)} ` : 'LM'[Number(i === 0 || isStart === true)];
   const data = points.map((point, i) => getCommand(point, i) + formatPoint(point)).join('');
   const attributes = [
     fill && ` fill="${formatHexColor(fill.color)}"`,

@@ -1,6 +1,26 @@
 import type { Box, Mark, Path, Point, Rule, Shape, Text } from '../scene/scene.js';
 
 const CIRCLE_SEGMENTS = 8;
+/** The corners of markers of radius 1. */
+const POLYGONS = {
+  square: [
+    [-1, -1],
+    [1, -1],
+    [1, 1],
+    [-1, 1],
+  ],
+  triangle: [
+    [-1, -0.7],
+    [1, -0.7],
+    [0, 1.1],
+  ],
+  diamond: [
+    [0, -1],
+    [1, 0],
+    [0, 1],
+    [-1, 0],
+  ],
+};
 
 function getCorners({ x0, y0, x1, y1 }: Box): Point[] {
   return [
@@ -64,8 +84,10 @@ export function toPath(mark: Shape | Rule): Path {
     case 'marker': {
       const { x, y, size, stroke, fill } = mark;
       const radius = size / 2;
-      const box = { x0: x - radius, y0: y - radius, x1: x + radius, y1: y + radius };
-      const points = mark.shape === 'circle' ? getCirclePoints(mark, radius) : getCorners(box);
+      const points =
+        mark.shape === 'circle'
+          ? getCirclePoints(mark, radius)
+          : POLYGONS[mark.shape].map(([dx, dy]) => ({ x: x + dx * radius, y: y + dy * radius }));
       return { kind: 'path', points, closed: true, snap: mark.shape === 'square', snapOrigin: { x, y }, stroke, fill };
     }
   }

@@ -62,8 +62,8 @@ export interface Paint {
 
 export interface Path extends Paint {
   kind: 'path';
-  /** A point with a `control` is reached by a quadratic curve. */
-  points: readonly (Point & { control?: Point })[];
+  /** A point with a `control` is reached by a quadratic curve. One that `isStart` begins a new contour. */
+  points: readonly (Point & { control?: Point; isStart?: boolean })[];
   /** A closed path has mitred joins, and an open one round joins. */
   closed?: boolean;
   /** Whether a raster moves the points onto its pixels, for a crisp line. */
@@ -79,8 +79,8 @@ export interface Rectangle extends Paint {
 
 export interface Marker extends Point, Paint {
   kind: 'marker';
-  shape: 'circle' | 'square';
-  /** The diameter or side. */
+  shape: 'circle' | 'square' | 'triangle' | 'diamond';
+  /** The width. */
   size: number;
 }
 

@@ -5,6 +5,7 @@ import { MAX_FONT_BYTES } from '../core/limits.js';
 import { type Engines, loadEngines } from './engines.js';
 import { createFontError, Face } from './face.js';
 import { FAMILY_FILES, type FontFamily } from './font-families.js';
+import type { Typesetter } from './math.js';
 
 const FALLBACK_FILES = [FAMILY_FILES.dejavu, 'NotoSansSC.ttf', 'NotoSansKR.ttf', 'NotoEmoji.ttf'];
 
@@ -24,6 +25,8 @@ export class FontStack {
     private readonly engines: Engines,
     private readonly faces: readonly Face[],
     family: FontFamily,
+    /** Set if text between dollar signs is TeX. */
+    readonly typeset?: Typesetter | undefined,
   ) {
     this.bundledFiles = [...new Set([FAMILY_FILES[family], ...FALLBACK_FILES])];
     this.coversAscii = Array.from({ length: 95 }, (_, i) => 32 + i).every((code) => this.primary.has(code));
@@ -54,22 +57,26 @@ export class FontStack {
 /** Changes when the file does, so that a font replaced on disk is read again. */
 function getFileVersion(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats?.isFile()) throw createFontError(path, 'there is no such file');
-  if (stats.size > MAX_FONT_BYTES) throw createFontError(path, `it is larger than ${MAX_FONT_BYTES / 1e6} MB`);
+  if (!stats?.isFile()) throw createFontError(path, 'the file does not exist');
+  if (stats.size > MAX_FONT_BYTES) throw createFontError(path, `the file is larger than ${MAX_FONT_BYTES / 1e6} MB`);
   return `${resolve(path)}\0${stats.size}\0${stats.mtimeMs}\0`;
 }
 
 function openUserFace(engines: Engines, path: string): Face {
   const face = new Face(engines, path, readFileSync(path));
   if (face.hasTable('glyf') || face.hasTable('CFF ')) return face;
-  throw createFontError(path, 'it has no TrueType or CFF outlines (WOFF, bitmap and CFF2 fonts are not read)');
+  throw createFontError(path, 'the font has no TrueType or CFF outlines (WOFF, bitmap and CFF2 fonts are not read)');
 }
 
-export async function loadFonts(paths: readonly string[], family: FontFamily): Promise<FontStack> {
+export async function loadFonts(
+  paths: readonly string[],
+  family: FontFamily,
+  typeset?: Typesetter,
+): Promise<FontStack> {
   const engines = await loadEngines();
   const versions = paths.map(getFileVersion);
   const getFace = (version: string, i: number): Face =>
     userFaces.get(version) ?? userFaces.set(version, openUserFace(engines, paths[i]));
-  const key = family + versions.join('');
-  return stackCache.get(key) ?? stackCache.set(key, new FontStack(engines, versions.map(getFace), family));
+  const key = `${family} ${typeset !== undefined} ${versions.join('')}`;
+  return stackCache.get(key) ?? stackCache.set(key, new FontStack(engines, versions.map(getFace), family, typeset));
 }

@@ -1,6 +1,10 @@
 import { BoundedCache } from '../core/bounded-cache.js';
+import type { Point } from '../scene/scene.js';
 import type { SizedGlyph } from './face.js';
 import type { FontStack } from './font-stack.js';
+import type { Typesetter } from './math.js';
+import { splitFormulas } from './math-syntax.js';
+import { mapOutline, type Outline } from './outline.js';
 import { splitRuns } from './runs.js';
 
 export interface Font {
@@ -29,9 +33,14 @@ export interface Line {
   width: number;
   ascent: number;
   descent: number;
+  /** For a line with formulas, in place of `glyphs`: its pieces, each `x` pixels from the start. */
+  parts?: { x: number; line?: Line; outlines?: Outline[] }[];
 }
 
-const lineCache = new BoundedCache<string, Line>(20_000, (line) => 2 + line.glyphs.length);
+const lineCache = new BoundedCache<string, Line>(
+  20_000,
+  (line) => 2 + line.glyphs.length + (line.parts ? 10 * line.text.length : 0),
+);
 
 export function getEmPixels({ points, dpi }: Font): number {
   return (points * dpi) / 72;
@@ -65,10 +74,38 @@ function shapeText(stack: FontStack, size: number, text: string): Line {
   return { text, glyphs, em: size / 64, width: pen / 64, ascent: top / 64, descent: -bottom / 64 };
 }
 
+/** Formulas are scaled to the font's x-height. */
+function shapeWithFormulas(stack: FontStack, size: number, text: string, typeset: Typesetter): Line {
+  const xHeight = shapeText(stack, size, 'x').ascent;
+  const parts: Line['parts'] = [];
+  const line: Line = { text, glyphs: [], em: size / 64, width: 0, ascent: 0, descent: 0, parts };
+  for (const [i, piece] of splitFormulas(text).entries()) {
+    if (!piece) continue;
+    const shaped = i % 2 === 0 ? shapeText(stack, size, piece.replaceAll('\\$', '$')) : typeset(piece.slice(1, -1));
+    const scale = 'outlines' in shaped ? xHeight : 1;
+    const scalePoint = ({ x, y }: Point): Point => ({ x: x * scale, y: y * scale });
+    parts.push({
+      x: line.width,
+      ...('outlines' in shaped
+        ? { outlines: shaped.outlines.map((outline) => mapOutline(outline, scalePoint)) }
+        : { line: shaped }),
+    });
+    line.width += shaped.width * scale;
+    line.ascent = Math.max(line.ascent, shaped.ascent * scale);
+    line.descent = Math.max(line.descent, shaped.descent * scale);
+  }
+  return line;
+}
+
+function shapeUncached(stack: FontStack, size: number, text: string): Line {
+  const normalized = text.normalize().replace(/[\t\v\f]/g, ' ');
+  return stack.typeset && text.includes('$')
+    ? shapeWithFormulas(stack, size, normalized, stack.typeset)
+    : shapeText(stack, size, normalized);
+}
+
 export function shapeLine(font: Font, text: string): Line {
   const size = getFixedPointSize(font);
   const key = `${font.stack.serial} ${size} ${text}`;
-  return (
-    lineCache.get(key) ?? lineCache.set(key, shapeText(font.stack, size, text.normalize().replace(/[\t\v\f]/g, ' ')))
-  );
+  return lineCache.get(key) ?? lineCache.set(key, shapeUncached(font.stack, size, text));
 }

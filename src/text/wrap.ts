@@ -1,19 +1,23 @@
 import { type Font, shapeLine } from './line.js';
+import { splitFormulas } from './math-syntax.js';
 import { splitGraphemes } from './runs.js';
 
 export const LINE_BREAK = /\r\n|[\n\r\u0085\u2028\u2029]/;
 
 // A line may end after a space or a joining mark, and between ideographs or kana, but not before closing punctuation,
-// nor inside "AUC = 0.9".
+// nor inside "AUC = 0.9", "0.9 ± 0.1" or "[0.8, 0.9]".
 const BREAK_POINT =
-  /(?<=[ _/,;-])(?<! = )(?! |= )|(?<=[\u3001-\u9fff\uff00-\uffef])(?![\u3001\u3002\u3099\u309a\uff01-\uff1f])/;
+  /(?<=[ _/,;-])(?<! [=±] )(?! |[=±] |[\d.]+\])|(?<=[\u3001-\u9fff\uff00-\uffef])(?![\u3001\u3002\u3099\u309a\uff01-\uff1f])/;
 
 function wrapLine(font: Font, text: string, width: number): string[] {
   const measureWidth = (piece: string): number => shapeLine(font, piece).width;
   if (measureWidth(text) <= width) return [text];
-  const pieces = text
-    .split(BREAK_POINT)
-    .flatMap((word) => (measureWidth(word.trimEnd()) > width ? splitGraphemes(word) : word));
+  const splitWords = (plain: string): string[] =>
+    plain.split(BREAK_POINT).flatMap((word) => (measureWidth(word.trimEnd()) > width ? splitGraphemes(word) : word));
+  // A formula is never broken.
+  const pieces = font.stack.typeset
+    ? splitFormulas(text).flatMap((part, i) => (i % 2 === 0 ? splitWords(part) : part))
+    : splitWords(text);
   const lines = [''];
   let lineWidth = 0;
   for (const piece of pieces) {

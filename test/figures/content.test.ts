@@ -240,12 +240,12 @@ test.each([
   [{ vmin: 5, vmax: 1 }, /vmin/],
   [{ positive: 'c' }, /"a", "b"/],
   [{ title: 'ไทย' }, /U\+0E44 in "ไทย".*`fonts`/],
-  [{ fonts: ['none.ttf'] }, /no such file/],
+  [{ fonts: ['none.ttf'] }, /does not exist/],
 ])('refuses %j', (options, message) => expectError(() => renderConfusionMatrix(matrix, options), message));
 
 test('refuses what is not a matrix, a curve or a font', async () => {
   await expectError(() => renderConfusionMatrix(COUNTS), /confusionMatrixFromCounts/);
-  await expectError(() => renderRocCurve({ yTrue: [1], yScore: [1] }), /rocCurve/);
+  await expectError(() => renderRocCurve({ yTrue: [1] }), /rocCurve/);
   await expectError(() => renderComparison(matrix, confusionMatrix({ yTrue: [1], yPred: [1] })), /no class in common/);
   const fonts = [`${createTempDirectory({ 'bad.ttf': 'not a font' })}/bad.ttf`];
   await expectError(() => renderConfusionMatrix(matrix, { fonts }), /bad.ttf/, 'INVALID_FONT');

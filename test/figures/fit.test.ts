@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ROC_CHART } from '../../src/charts/curves/curve-charts.js';
+import { ROC_CHART } from '../../src/charts/curves/roc-chart.js';
 import { HEATMAP_CHART } from '../../src/charts/heatmap/heatmap-chart.js';
 import { MATRIX_CHART } from '../../src/charts/matrix/matrix-chart.js';
 import { rocCurve } from '../../src/metrics/curves/roc.js';

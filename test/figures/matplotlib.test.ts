@@ -13,12 +13,10 @@ import {
   rocCurve,
 } from 'confmat';
 import { describe, expect, test } from 'vitest';
-import {
-  CALIBRATION_CHART,
-  DET_CHART,
-  PRECISION_RECALL_CHART,
-  ROC_CHART,
-} from '../../src/charts/curves/curve-charts.js';
+import { CALIBRATION_CHART } from '../../src/charts/curves/calibration-chart.js';
+import { DET_CHART } from '../../src/charts/curves/det-chart.js';
+import { PRECISION_RECALL_CHART } from '../../src/charts/curves/precision-recall-chart.js';
+import { ROC_CHART } from '../../src/charts/curves/roc-chart.js';
 import { getColormap } from '../../src/colormap/colormap.js';
 import { IGNORE_WARNINGS } from '../support/expect';
 import { readFixture } from '../support/files';

@@ -8,7 +8,7 @@ import {
   rocCurve,
 } from 'confmat';
 import { expect, test } from 'vitest';
-import { ROC_CHART } from '../../src/charts/curves/curve-charts.js';
+import { ROC_CHART } from '../../src/charts/curves/roc-chart.js';
 import { COMPARISON_CHART } from '../../src/charts/matrix/comparison-chart.js';
 import { MATRIX_CHART } from '../../src/charts/matrix/matrix-chart.js';
 import * as source from '../../src/metrics/index.js';

@@ -1,4 +1,4 @@
-import { createChartScene } from '../../src/api/render-chart.js';
+import { createFigureScene } from '../../src/api/render-chart.js';
 import { MATRIX_CHART } from '../../src/charts/matrix/matrix-chart.js';
 import { confusionMatrixFromCounts } from '../../src/metrics/matrix/from-counts.js';
 import { encodePng } from '../../src/render/png/encode-png.js';
@@ -6,7 +6,21 @@ import { rasterizeScene } from '../../src/render/raster/rasterize.js';
 
 /** A chart's scene, with its marks also listed by kind. */
 export async function createScene(chart, data, options = {}) {
-  const scene = await createChartScene(chart, data, { onWarning() {}, ...options });
+  return listMarks(await createFigureScene([{ chart, data, options: { onWarning() {}, ...options } }]));
+}
+
+/** The scene of several charts, each `[chart, data, options]`. */
+export async function createMixedScene(panels, figureOptions = {}) {
+  const options = { onWarning() {}, ...figureOptions };
+  const requests = panels.map(([chart, data, own]) => ({
+    chart,
+    data,
+    options: { ...options, title: undefined, columns: undefined, ...own },
+  }));
+  return listMarks(await createFigureScene(requests, options));
+}
+
+function listMarks(scene) {
   const marks = scene.marks.flatMap((mark) => (mark.kind === 'group' ? mark.marks : mark));
   const filterMarks = (expectedKind) => marks.filter(({ kind }) => kind === expectedKind);
   return {

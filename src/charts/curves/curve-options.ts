@@ -1,123 +1,52 @@
-import {
-  defineBooleanOption,
-  defineChoiceOption,
-  defineListOption,
-  defineNumberOption,
-  defineOption,
-  parseListFlag,
-} from '../../core/option-rules.js';
-import { checkChoice, type OptionRule, type OptionSchema } from '../../core/options.js';
+import { defineBooleanOption } from '../../core/option-rules.js';
+import type { OptionSchema } from '../../core/options.js';
 import type { Label } from '../../labels/label.js';
 import { defineLabelListOption } from '../../labels/label-options.js';
+import type { Criterion } from '../../metrics/curves/best-threshold.js';
+import type { BinningOptions } from '../../metrics/curves/calibration-options.js';
 import type { ScoreSource } from '../../metrics/curves/curve-input.js';
+import { CURVE_COMPUTATION_OPTIONS, type CurveOptions } from '../../metrics/curves/one-vs-rest.js';
 import type { GroupedInput } from '../chart-input.js';
-import { FIGURE_OPTIONS, type FigureOptions } from '../figure-options.js';
+import { SERIES_OPTIONS, type SeriesOptions } from '../xy/series-options.js';
+import type { PerClassResult } from './curve-kind.js';
 
-/** matplotlib's dash patterns, in line widths. */
-export const DASH_PATTERNS = {
-  solid: [],
-  dashed: [3.7, 1.6],
-  dashdot: [6.4, 1.6, 1, 1.6],
-  dotted: [1, 1.65],
-} satisfies Record<string, number[]>;
-const DASH_ALIASES = { '-': 'solid', '--': 'dashed', '-.': 'dashdot', ':': 'dotted' } as const;
-export type LineStyle = keyof typeof DASH_PATTERNS | keyof typeof DASH_ALIASES;
-
-export function getDashPattern(style: LineStyle): number[] {
-  return DASH_PATTERNS[DASH_ALIASES[style as '-'] ?? style];
-}
-
-/** matplotlib's legend locations, in its order, as fractions of the frame's width and height. */
-export const LEGEND_ANCHORS = {
-  'upper-right': { x: 1, y: 1 },
-  'upper-left': { x: 0, y: 1 },
-  'lower-left': { x: 0, y: 0 },
-  'lower-right': { x: 1, y: 0 },
-  'center-right': { x: 1, y: 0.5 },
-  'center-left': { x: 0, y: 0.5 },
-  'lower-center': { x: 0.5, y: 0 },
-  'upper-center': { x: 0.5, y: 1 },
-  center: { x: 0.5, y: 0.5 },
-};
-const LEGEND_CHOICES = ['auto', 'none', 'outside', 'below', ...Object.keys(LEGEND_ANCHORS)];
-export type LegendPosition = 'auto' | 'none' | 'outside' | 'below' | keyof typeof LEGEND_ANCHORS;
-
-export interface PerClassResult<Curve> {
-  classes: (Curve & { label: Label })[];
-  macro?: Curve;
-  micro: Curve;
-}
-
-/** One result, or those of several groups by name. */
+/** A computed result, scores or a run; or several of those by name. */
 export type CurveInput<Curve> = GroupedInput<Curve | PerClassResult<Curve> | ScoreSource>;
 
-export interface CurveFigureOptions extends FigureOptions {
-  /** Marks each curve at its best threshold. Default false. */
-  markBest?: boolean;
-  /** Draws the line of chance, or of perfect calibration. Default true. */
+interface SharedCurveOptions extends SeriesOptions {
+  /** Draws the reference lines: chance, perfect calibration, or treating all and none. Default true. */
   chance?: boolean;
   /** With a score for each class: the classes to draw. The averages stay those of all. */
   labels?: readonly Label[];
-  /** For groups: their mean curve, with a band of one sample standard deviation. */
+  /** For groups: their mean curve, with a band of one sample standard deviation. Each model's slices have their own. */
   mean?: boolean;
-  /** Hex colours, used in turn. */
-  colors?: readonly string[];
-  /** Used in turn. Default: solid until the colours repeat. */
-  lineStyles?: readonly LineStyle[];
-  /** In points. Default 1.5. */
-  lineWidth?: number;
-  /** `false` is `'none'`. Default `'auto'`: the first position where it covers no curve. */
-  legend?: LegendPosition | boolean;
-  /** The ends of the axes. */
-  xLim?: readonly [number, number];
-  yLim?: readonly [number, number];
 }
 
-export function normalizeLegend(value: unknown): LegendPosition {
-  if (typeof value === 'boolean' || value === undefined) return value === false ? 'none' : 'auto';
-  return checkChoice(
-    'legend',
-    typeof value === 'string' ? value.replace(' ', '-') : value,
-    LEGEND_CHOICES,
-  ) as LegendPosition;
+/** `markBest`, `best` and `threshold` are for the curves over thresholds; `bins` and `binning` are for calibration. */
+export interface CurveFigureOptions
+  extends SharedCurveOptions,
+    BinningOptions,
+    Pick<CurveOptions, 'best' | 'threshold' | 'confidence'> {
+  /** Marks each curve at its best threshold. Default: whether `best` is given. */
+  markBest?: boolean;
 }
 
-function defineLimitsOption(axis: string): OptionRule {
-  return defineOption({
-    help: `the ends of the ${axis} axis`,
-    expected: 'two increasing numbers',
-    isValid: (value) =>
-      Array.isArray(value) && value.length === 2 && value.every(Number.isFinite) && value[1] - value[0] > 1e-9,
-    jsonSchema: { type: 'array', items: { type: 'number' }, minItems: 2, maxItems: 2 },
-    flag: { placeholder: 'min,max', parse: (text) => parseListFlag(text).map(Number) },
-  });
-}
-
-const LINE_STYLES = [...Object.keys(DASH_PATTERNS), ...Object.keys(DASH_ALIASES)];
-const LEGEND_OPTION = defineChoiceOption(
-  `auto, none, outside, below, or a position such as lower-right`,
-  LEGEND_CHOICES,
-);
-
-export const CURVE_OPTIONS: OptionSchema<CurveFigureOptions> = {
-  markBest: defineBooleanOption('mark each curve at its best threshold'),
-  chance: defineBooleanOption('leave the reference line out', true),
+export const CURVE_OPTIONS: OptionSchema<SharedCurveOptions> = {
+  chance: defineBooleanOption('leave the reference lines out', true),
   labels: defineLabelListOption('with a score for each class: the classes to draw'),
-  mean: defineBooleanOption('draw the mean of the groups, with a band of one standard deviation'),
-  colors: defineListOption('hex colours of the lines'),
-  lineStyles: defineOption({
-    ...defineListOption(`of the lines: ${Object.keys(DASH_PATTERNS).join(', ')}`),
-    expected: `an array of ${LINE_STYLES.join(' ')}`,
-    isValid: (value) => Array.isArray(value) && value.length > 0 && value.every((style) => LINE_STYLES.includes(style)),
-  }),
-  lineWidth: defineNumberOption('points (default: 1.5)', { min: 0.05, max: 20 }),
-  legend: {
-    ...LEGEND_OPTION,
-    validate: normalizeLegend,
-    jsonSchema: { enum: [...LEGEND_CHOICES, true, false] },
-    flag: { placeholder: 'position', negatedHelp: 'leave the legend out', parse: (text) => text },
-  },
-  xLim: defineLimitsOption('x'),
-  yLim: defineLimitsOption('y'),
-  ...FIGURE_OPTIONS,
+  mean: defineBooleanOption("draw each model's mean over its groups, with a band of one standard deviation"),
+  ...SERIES_OPTIONS,
 };
+
+/** The further options of a curve over thresholds. */
+export function defineThresholdOptions(defaultCriterion: Criterion): OptionSchema {
+  const { best, threshold, confidence } = CURVE_COMPUTATION_OPTIONS;
+  return {
+    markBest: defineBooleanOption(
+      `mark each curve at its best threshold, by ${defaultCriterion} unless another criterion is given`,
+    ),
+    best,
+    threshold,
+    confidence,
+  };
+}

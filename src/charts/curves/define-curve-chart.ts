@@ -1,268 +1,186 @@
-import { createInputError, createOptionError, emitWarning } from '../../core/diagnostics.js';
+import { createInputError, createOptionError } from '../../core/diagnostics.js';
 import { quoteValue } from '../../core/format-value.js';
-import { computeMeanAndDeviation, listGroups } from '../../core/groups.js';
 import { msg, referToOption } from '../../core/message.js';
-import { throwUnknownValue } from '../../core/options.js';
+import { pickOptions } from '../../core/options.js';
+import type { Steps } from '../../core/steps.js';
 import { isList } from '../../core/tensor.js';
-import { getDisplayNames } from '../../labels/names.js';
-import type { Headings } from '../../layout/axes.js';
-import { createScale, type Scale } from '../../layout/scale.js';
-import type { BestThreshold } from '../../metrics/curves/best-threshold.js';
-import { isScoreSource, type ScoreSource } from '../../metrics/curves/curve-input.js';
-import { type CurvePoints, sampleCurve } from '../../metrics/curves/mean-curve.js';
-import type { Point, Stroke } from '../../scene/scene.js';
+import { isRun, isScoreSource, type ScoreSource } from '../../metrics/curves/curve-input.js';
 import type { ChartDefinition } from '../chart.js';
-import { listInputGroups } from '../chart-input.js';
-import { type Figure, getTint, resolveHeadings } from '../figure.js';
-import type { LocaleStrings } from '../locale-strings.js';
-import {
-  CURVE_OPTIONS,
-  type CurveFigureOptions,
-  type CurveInput,
-  DASH_PATTERNS,
-  type PerClassResult,
-} from './curve-options.js';
-import { createCurveScene } from './curve-scene.js';
-import {
-  checkSeriesCount,
-  createStroke,
-  formatEntry,
-  formatSummary,
-  getReferenceStroke,
-  getSeriesStroke,
-  type Series,
-} from './series.js';
+import { type Group, groupForMean, listInputGroups, orderGroups } from '../chart-input.js';
+import { checkPanelCount, resolveAxisLabels } from '../figure.js';
+import { applyLimits, checkSeriesCount, getReferenceStroke } from '../xy/series-style.js';
+import { STRIP_ASPECT } from '../xy/xy-axes.js';
+import { createXyPanels, describePlots } from '../xy/xy-panels.js';
+import type { Series, XyPlot } from '../xy/xy-plot.js';
+import { type AnyCurve, type CurveFigure, type CurveKind, type PerClassResult, UNIT_SCALE } from './curve-kind.js';
+import { CURVE_OPTIONS, type CurveFigureOptions, type CurveInput } from './curve-options.js';
+import { createCurveSeries, createKeySeries, createPerClassSeries, selectClasses } from './curve-series.js';
+import { createMeanSeries } from './mean-series.js';
 
-type CurveFigure = Figure<CurveFigureOptions>;
+type Result<Curve> = Curve | PerClassResult<Curve>;
 
-/** One line of a curve. */
-export interface CurveLine extends CurvePoints {
-  /** Set if a curve has several lines. */
-  name?: string;
-  /** The number that the legend gives for it. */
-  summary?: { name: string; value: number };
-  bestPoint?: Point;
+/** The lines of one panel. Each stands for one result, or with `mean` for several. */
+interface CurvePanel<Curve> {
+  title: string;
+  lines: { name: string; results: Result<Curve>[] }[];
 }
 
-/** What tells one chart of curves from another. */
-export interface CurveKind<Curve> {
-  /** The call that computes such a curve. */
-  computedBy: string;
-  compute(source: ScoreSource, options: CurveFigureOptions): Curve | PerClassResult<Curve>;
-  /** A field that every such curve has as an array. */
-  arrayField: keyof Curve & string;
-  legendAnchor: Point;
-  hasMarkers?: boolean;
-  getHeadings(strings: LocaleStrings, curves: readonly Curve[]): Headings;
-  getLines(curve: Curve, strings: LocaleStrings): CurveLine[];
-  /** Default: linear from 0 to 1. */
-  getScales?(curves: readonly Curve[]): [x: Scale, y: Scale];
-  /** The line of chance, if these curves share one. */
-  getReference?(curves: readonly Curve[], strings: LocaleStrings): Pick<Series, 'xs' | 'ys' | 'text'> | undefined;
-  getBackground?(figure: CurveFigure, curves: readonly Curve[]): Series[];
+function isPerClass<Curve>(result: Result<Curve>): result is PerClassResult<Curve> {
+  return Array.isArray((result as PerClassResult<Curve> | undefined)?.classes) && 'micro' in (result as object);
 }
 
-/** As in scikit-learn's displays: a curve along an edge stays clear of the spine. */
-export const UNIT_SCALE = createScale('linear', -0.01, 1.01);
-const MAX_NAMED_CLASSES = 10;
-const BAND_POINTS = 201;
-const MARKER_SIZE = 3.5;
-
-function applyLimits(scale: Scale, limits: readonly [number, number] | undefined, optionName: string): Scale {
-  if (!limits) return scale;
-  if (limits.every((limit) => Number.isFinite(scale.transform(limit)))) return createScale(scale.kind, ...limits);
-  throw createOptionError(msg`${referToOption(optionName)} must lie strictly between 0 and 1 on a probit axis`);
+function getPooledCurve<Curve>(result: Result<Curve>): Curve {
+  return isPerClass(result) ? result.micro : result;
 }
 
-/** Builds the series of one figure. */
-class SeriesBuilder<Curve> {
-  constructor(
-    private readonly figure: CurveFigure,
-    private readonly kind: CurveKind<Curve>,
-  ) {}
+function getSummaryCurve<Curve>(result: Result<Curve>): Curve {
+  return isPerClass(result) ? (result.macro ?? result.micro) : result;
+}
 
-  /** A curve of several lines has a colour for each if it is alone, and else a dash pattern for each. */
-  createCurveSeries(
-    curve: Curve,
-    name: string,
-    index: number,
-    count: number,
-    stroke = getSeriesStroke(this.figure, index),
-  ): Series[] {
-    const { figure, kind } = this;
-    const lines = kind.getLines(curve, figure.strings);
-    const best = figure.options.markBest ? (curve as { best?: BestThreshold }).best : undefined;
-    return lines.map(({ bestPoint, summary, ...line }, i) => {
-      const patterned = createStroke(figure, stroke.color, Object.values(DASH_PATTERNS)[lines.length - 1 - i]);
-      const multilineStroke = count === 1 ? getSeriesStroke(figure, i) : patterned;
-      const lineStroke = lines.length === 1 ? stroke : multilineStroke;
-      const fact = summary ? `${summary.name} = ${formatSummary(summary.value)}` : '';
-      return {
-        ...line,
-        text: formatEntry([name, line.name].filter(Boolean).join(': '), fact),
-        stroke: lineStroke,
-        marker: kind.hasMarkers ? this.createMarker(lineStroke) : undefined,
-        annotation:
-          best && bestPoint && Number.isFinite(best.value)
-            ? { ...bestPoint, text: String(best.shortThreshold) }
-            : undefined,
-      };
-    });
-  }
-
-  createPerClassSeries({ classes: allClasses, macro, micro }: PerClassResult<Curve>): Series[] {
-    const { figure } = this;
-    const { options, strings } = figure;
-    const allLabels = allClasses.map(({ label }) => label);
-    const classes =
-      options.labels?.map(
-        (label) => allClasses[allLabels.indexOf(label)] ?? throwUnknownValue('class', label, allLabels),
-      ) ?? allClasses;
-    const names = getDisplayNames(
-      classes.map(({ label }) => label),
-      options.names,
+/** A curve that is already computed cannot take an option of the computation, unless it was computed with it. */
+function checkComputedCurve<Curve extends AnyCurve>(
+  kind: CurveKind<Curve>,
+  curve: Curve,
+  computationOptions: object,
+): void {
+  const applied: Record<string, unknown> = {
+    confidence: curve.confidence,
+    best: curve.best?.by,
+    threshold: curve.operatingPoint?.threshold,
+  };
+  for (const [name, value] of Object.entries(computationOptions)) {
+    if (name === 'onWarning' || applied[name] === value) continue;
+    throw createOptionError(
+      msg`${referToOption(name)} needs the scores; pass them in place of the curve, or give the option to ${kind.computedBy}`,
     );
-    const isCrowded = classes.length > MAX_NAMED_CLASSES;
-    if (isCrowded)
-      emitWarning(
-        options,
-        msg`the ${classes.length} classes are drawn in grey; select up to ${MAX_NAMED_CLASSES} with {labels} to name them`,
-      );
-    const grey = createStroke(figure, getTint(figure, 0.31), [], 1 / 3);
-    const classSeries = classes.flatMap((curve, i): Series[] => {
-      const series = this.createCurveSeries(curve, names[i], i, classes.length + 1).slice(-1);
-      return isCrowded
-        ? [
-            {
-              ...series[0],
-              stroke: grey,
-              text: i > 0 ? '' : strings.eachClass,
-              annotation: undefined,
-              isBackground: true,
-            },
-          ]
-        : series;
-    });
-    const isDark = options.theme === 'dark';
-    const macroStroke = isCrowded
-      ? getSeriesStroke(figure, 0)
-      : createStroke(figure, isDark ? 0xffffff : 0x000080, DASH_PATTERNS.dashdot, options.lineStyles ? 1.7 : 1);
-    const microStroke = isCrowded
-      ? getSeriesStroke(figure, 1)
-      : createStroke(figure, 0xff1493, DASH_PATTERNS.dotted, options.lineStyles ? 1.7 : 1);
-    const createAverage = (curve: Curve | undefined, name: string, stroke: Stroke): Series[] =>
-      curve
-        ? this.createCurveSeries(curve, name, 0, 2, stroke)
-            .slice(-1)
-            .map((series) => ({ ...series, stroke }))
-        : [];
-    return [
-      ...classSeries,
-      ...createAverage(macro, strings.macro, macroStroke),
-      ...createAverage(micro, strings.micro, microStroke),
-    ];
-  }
-
-  /** For each line: its mean over the groups at even steps, and a band of one standard deviation. */
-  createMeanSeries(curves: readonly Curve[], xScale: Scale): Series[] {
-    const { figure, kind } = this;
-    if (curves.length < 2) throw createOptionError(msg`{mean} needs at least two groups; give several runs`);
-    const linesByCurve = curves.map((curve) => kind.getLines(curve, figure.strings));
-    const [start, end] =
-      xScale.kind === 'probit'
-        ? [0, 1]
-        : xScale.domain.map((limit) => (xScale === UNIT_SCALE ? Math.round(limit) : limit));
-    const getStep = (i: number): number => i / (BAND_POINTS - 1);
-    // Steps are finer toward the ends, where ROC and DET curves bend.
-    const grid = Array.from(
-      { length: BAND_POINTS },
-      (_, i) => start + ((end - start) * (1 - Math.cos(Math.PI * getStep(i)))) / 2,
-    );
-    return linesByCurve[0].flatMap(({ name, summary }, i): Series[] => {
-      const lines = linesByCurve
-        .map((curveLines) => curveLines[i])
-        .filter((line) => Number.isFinite(line.summary?.value ?? 0));
-      const samples = lines.map((line) => sampleCurve(line, grid));
-      const points = grid
-        .map((x, k) => ({ x, ...computeMeanAndDeviation(samples.map((ys) => ys[k])) }))
-        .filter(({ mean }) => !Number.isNaN(mean));
-      const xs = points.map(({ x }) => x);
-      const getEdge = (sign: number): number[] =>
-        points.map(({ mean, std }) => Math.max(0, Math.min(1, mean + sign * std)));
-      const { mean, std } = computeMeanAndDeviation(lines.map((line) => line.summary?.value ?? Number.NaN));
-      const fact = summary ? `${summary.name} = ${formatSummary(mean)} ± ${formatSummary(std)}` : '';
-      const stroke = getSeriesStroke(figure, i);
-      const bandText = i === linesByCurve[0].length - 1 ? figure.strings.deviation : '';
-      return [
-        { xs, ys: points.map((point) => point.mean), stroke, text: formatEntry(name ?? figure.strings.mean, fact) },
-        {
-          xs,
-          ys: getEdge(1),
-          lowerYs: getEdge(-1),
-          fill: { color: stroke.color, opacity: 0.25 },
-          text: bandText,
-          isBackground: true,
-        },
-      ];
-    });
-  }
-
-  private createMarker({ color, width }: Stroke): Series['marker'] {
-    return { shape: 'square', size: MARKER_SIZE * width, fill: { color, opacity: 1 } };
   }
 }
 
-export function defineCurveChart<Curve extends object>(
+function* computeGroups<Curve extends AnyCurve>(
+  { options }: CurveFigure,
+  kind: CurveKind<Curve>,
+  input: unknown,
+): Steps<Group<Result<Curve>>[]> {
+  const isCurve = (value: unknown): boolean => isList((value as Curve | undefined)?.[kind.arrayField]);
+  const isValue = (value: unknown): value is Result<Curve> | ScoreSource =>
+    isCurve(value) || (isPerClass(value) && isCurve(value.micro)) || isScoreSource(value);
+  const groups = listInputGroups(input, isValue);
+  if (!groups)
+    throw createInputError(
+      `${quoteValue(input)} is not a curve; pass scores, a run, what ${kind.computedBy} gives, or several of those by name`,
+    );
+  const { markBest: _, ...stated } = pickOptions<Record<string, unknown>>(options, kind.options);
+  const perCurveOption =
+    ['confidence', 'threshold', 'best'].find((name) => name in stated) ?? (options.markBest && 'markBest');
+  if (options.mean && perCurveOption)
+    throw createOptionError(
+      msg`{mean} has its own band and no thresholds; leave it or ${referToOption(perCurveOption)} out`,
+    );
+  const results: Group<Result<Curve>>[] = [];
+  for (const group of orderGroups(groups, options.groupOrder)) {
+    yield { completed: results.length, total: groups.length, name: group.name };
+    const { value } = group;
+    if (!isScoreSource(value)) {
+      checkComputedCurve(kind, getPooledCurve(value), stated);
+      results.push({ ...group, value });
+      continue;
+    }
+    // A run has the threshold that its criterion selected, possibly on validation data.
+    const selected =
+      typeof stated.threshold === 'string' && isRun(value) && value.threshold !== undefined
+        ? { threshold: value.threshold }
+        : {};
+    results.push({
+      ...group,
+      value: kind.compute(value, { ...stated, ...selected, onWarning: options.onWarning } as never),
+    });
+  }
+  return results;
+}
+
+/** One panel; or with `columns`, one for each slice, model or class. */
+function splitPanels<Curve>(figure: CurveFigure, groups: readonly Group<Result<Curve>>[]): CurvePanel<Curve>[] {
+  const { mean, columns } = figure.options;
+  const lines = mean
+    ? groupForMean(groups).map(({ name, value }) => ({ name, results: value.map((group) => group.value) }))
+    : groups.map(({ name, value }) => ({ name, results: [value] }));
+  if (columns === undefined) return [{ title: '', lines }];
+  const [{ value: first }] = groups;
+  if (groups.length === 1 && isPerClass(first))
+    return selectClasses(figure, first).map(({ curve, name }) => ({
+      title: name,
+      lines: [{ name: '', results: [curve] }],
+    }));
+  if (mean || groups.every(({ slice, name }) => slice === undefined || slice === name))
+    return lines.map(({ name, results }) => ({ title: name, lines: [{ name: '', results }] }));
+  return [...Map.groupBy(groups, ({ slice }) => slice ?? '')].map(([title, members]) => ({
+    title,
+    lines: members.map(({ model, value }) => ({ name: model, results: [value] })),
+  }));
+}
+
+function createPanelSeries<Curve extends AnyCurve>(
+  figure: CurveFigure,
+  kind: CurveKind<Curve>,
+  { lines }: CurvePanel<Curve>,
+  xScale: XyPlot['xScale'],
+): Series[] {
+  const { options, strings } = figure;
+  checkSeriesCount(lines.length);
+  return lines.flatMap(({ name, results }, i) => {
+    const [result] = results;
+    if (options.mean)
+      return createMeanSeries(figure, kind, results.map(getSummaryCurve), xScale, name, i, lines.length);
+    if (!isPerClass(result)) return createCurveSeries(figure, kind, result, name, i, lines.length);
+    if (!name) return createPerClassSeries(figure, kind, result);
+    const average = (result.macro ? strings.macro : strings.micro).toLowerCase();
+    return createCurveSeries(figure, kind, getSummaryCurve(result), `${name}, ${average}`, i, lines.length);
+  });
+}
+
+export function defineCurveChart<Curve extends AnyCurve>(
   kind: CurveKind<Curve>,
 ): ChartDefinition<CurveInput<Curve>, CurveFigureOptions> {
-  const isCurve = (value: unknown): value is Curve => isList((value as Curve | undefined)?.[kind.arrayField]);
-  const isPerClass = (value: unknown): value is PerClassResult<Curve> =>
-    isCurve((value as PerClassResult<Curve> | undefined)?.micro) &&
-    Array.isArray((value as PerClassResult<Curve>).classes);
-  const isResult = (value: unknown): value is Curve | PerClassResult<Curve> => isCurve(value) || isPerClass(value);
-
   return {
-    options: CURVE_OPTIONS,
-    createScene(figure, data) {
+    options: { ...kind.options, ...CURVE_OPTIONS } as ChartDefinition<never, CurveFigureOptions>['options'],
+    input: { kind: 'runs', needs: kind.acceptsConfidences ? 'confidences' : 'scores' },
+    command: kind.command,
+    *createPanels(figure, input) {
       const { options, strings } = figure;
-      const computed = listInputGroups(data, isScoreSource)?.map(
-        ({ name, value }) => [name, kind.compute(value, options)] as const,
-      );
-      const input = computed?.[0][0] === '' ? computed[0][1] : computed ? new Map(computed) : data;
-      const groups: [string, Curve | PerClassResult<Curve>][] | undefined = isResult(input)
-        ? [['', input]]
-        : listGroups(input, isResult);
-      if (!groups)
-        throw createInputError(
-          `${quoteValue(input)} is not a curve; pass what ${kind.computedBy} gives, or several such results by name`,
-        );
-      const pooledCurves = groups.map(([, result]) => (isPerClass(result) ? result.micro : result));
-      const summaryCurves = groups.map(([, result]) => (isPerClass(result) ? (result.macro ?? result.micro) : result));
-      const [defaultX, defaultY] = kind.getScales?.(pooledCurves) ?? [UNIT_SCALE, UNIT_SCALE];
-      const builder = new SeriesBuilder(figure, kind);
-      let series: Series[];
-      if (options.mean) series = builder.createMeanSeries(summaryCurves, defaultX);
-      else if (isPerClass(input)) series = builder.createPerClassSeries(input);
-      else {
-        checkSeriesCount(groups.length);
-        series = groups.flatMap(([name, result], i) => {
-          const average = isPerClass(result) ? `, ${(result.macro ? strings.macro : strings.micro).toLowerCase()}` : '';
-          return builder.createCurveSeries(summaryCurves[i], name + average, i, groups.length);
-        });
-      }
-      const reference = options.chance === false ? undefined : kind.getReference?.(pooledCurves, strings);
-      if (reference) series.push({ ...reference, stroke: getReferenceStroke(figure), isBackground: true });
-      series.push(...(kind.getBackground?.(figure, pooledCurves) ?? []));
-      const defaults = kind.getHeadings(strings, pooledCurves);
-      const scales = {
-        xScale: applyLimits(defaultX, options.xLim, 'xLim'),
-        yScale: applyLimits(defaultY, options.yLim, 'yLim'),
-      };
-      return createCurveScene(
-        figure,
-        { headings: resolveHeadings(figure, defaults), ...scales, series, legendAnchor: kind.legendAnchor },
-        defaults,
-      );
+      const groups = yield* computeGroups(figure, kind, input);
+      const panels = splitPanels(figure, groups);
+      checkPanelCount(panels.length);
+      const allCurves = groups.map(({ value }) => getPooledCurve(value));
+      const [xScale, yScale] = kind.getScales?.(allCurves) ?? [UNIT_SCALE, UNIT_SCALE];
+      const { title, ...axisLabels } = kind.getHeadings(strings, allCurves);
+      const isSimple = panels.every(({ lines }) => lines.length === 1);
+      const plots = panels.map((panel): XyPlot => {
+        const curvesByLine = panel.lines.map(({ results }) => results.map(getPooledCurve));
+        const series = createPanelSeries(figure, kind, panel, xScale);
+        const references = (
+          options.chance === false ? [] : (kind.getReferences?.(curvesByLine.flat(), strings) ?? [])
+        ).map((line, i) => ({
+          ...line,
+          stroke: getReferenceStroke(figure, i),
+          isAuxiliary: true,
+          isBackground: true,
+        }));
+        const plot = {
+          ...resolveAxisLabels(figure, axisLabels),
+          title: panel.title,
+          xScale: applyLimits(xScale, options.xLim, 'xLim'),
+          yScale: applyLimits(yScale, options.yLim, 'yLim'),
+          series: [
+            ...series,
+            ...references,
+            ...(options.mean ? [] : createKeySeries(figure, series, curvesByLine[0][0])),
+          ],
+          legendAnchor: kind.legendAnchor,
+        };
+        return kind.extendPlot?.(figure, plot, curvesByLine, isSimple) ?? plot;
+      });
+      const chart = { plots, aspect: plots[0].strip ? STRIP_ASPECT : 1 };
+      return { groups: [createXyPanels(figure, chart)], name: title, title, description: describePlots(chart) };
     },
   };
 }

@@ -3,7 +3,7 @@ import { getColormap } from '../../colormap/colormap.js';
 import { throwInvalidOption } from '../../core/options.js';
 import type { Colorbar } from '../../layout/colorbar.js';
 import type { Color } from '../../scene/scene.js';
-import type { Panel } from './heatmap.js';
+import type { CellColors } from './heatmap.js';
 import type { HeatmapOptions } from './heatmap-options.js';
 
 export interface ValueRange {
@@ -53,7 +53,11 @@ export function createColoring(options: HeatmapOptions, range: ValueRange, isPer
   const exactScale = createColorScale(options, range);
   if (options.colorbar === false) return { scale: exactScale, colors };
   const scale = widenEmptyScale(exactScale);
-  return { scale, colors, colorbar: { scale, colors, label: options.colorbarLabel ?? '', isPercent } };
+  return {
+    scale,
+    colors,
+    colorbar: { scale, colors, label: options.colorbarLabel ?? '', tickFormat: isPercent ? 'percent' : undefined },
+  };
 }
 
 /** NaN takes `missingColor`, which is not on the scale. */
@@ -62,7 +66,7 @@ export function colorCells(
   values: Float64Array,
   missingColor: Color,
   areIntegers = false,
-): Pick<Panel, 'cells' | 'palette' | 'zeroIndex'> {
+): CellColors {
   return {
     cells: computeColorIndices(scale, values, areIntegers),
     palette: [...colors, missingColor],

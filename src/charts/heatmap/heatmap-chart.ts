@@ -1,6 +1,5 @@
 import { createInputError } from '../../core/diagnostics.js';
 import { quoteValue } from '../../core/format-value.js';
-import { type Groups, listGroups } from '../../core/groups.js';
 import { checkTextLength, MAX_CLASSES } from '../../core/limits.js';
 import { createNumberFormat } from '../../core/number-format.js';
 import { checkKeys, throwInvalidOption } from '../../core/options.js';
@@ -9,12 +8,12 @@ import { createClassLimitError, type Label } from '../../labels/label.js';
 import { getDisplayNames } from '../../labels/names.js';
 import { applyMinusSign } from '../../layout/style.js';
 import type { ChartDefinition } from '../chart.js';
-import { resolveHeadings } from '../figure.js';
+import { type GroupedInput, listInputGroups, orderGroups } from '../chart-input.js';
+import { checkPanelCount, resolveAxisLabels } from '../figure.js';
 import { colorCells, createColoring, getValueRange } from './coloring.js';
 import { describeNames, describeRows } from './description.js';
-import { labelPanels } from './heatmap.js';
 import { HEATMAP_OPTIONS, type HeatmapData, type HeatmapOptions } from './heatmap-options.js';
-import { createHeatmapScene, fitHeatmap } from './heatmap-scene.js';
+import { createHeatmapPanels } from './heatmap-panels.js';
 
 function isHeatmapData(value: unknown): value is HeatmapData {
   return isList((value as HeatmapData | undefined)?.values);
@@ -52,15 +51,17 @@ function getAxisNames(data: HeatmapData, key: 'rowLabels' | 'columnLabels', { na
   return displayNames;
 }
 
-export const HEATMAP_CHART: ChartDefinition<HeatmapData | Groups<HeatmapData>, HeatmapOptions> = {
+export const HEATMAP_CHART: ChartDefinition<GroupedInput<HeatmapData>, HeatmapOptions> = {
   options: HEATMAP_OPTIONS,
-  createScene(figure, input) {
+  input: { kind: 'grids' },
+  command: { description: 'Draw any labelled matrix', examples: ['matrix.csv -o heatmap.png --cmap RdBu'] },
+  createPanels(figure, input) {
     const { options, strings, style } = figure;
-    const groups: [string, HeatmapData][] | undefined = isHeatmapData(input)
-      ? [['', input]]
-      : listGroups(input, isHeatmapData);
-    if (!groups)
+    const inputGroups = listInputGroups(input, isHeatmapData);
+    if (!inputGroups)
       throw createInputError(`${quoteValue(input)} is not a heatmap; pass { values, rowLabels, columnLabels }`);
+    checkPanelCount(inputGroups.length);
+    const groups = orderGroups(inputGroups, options.groupOrder).map(({ name, value }) => [name, value] as const);
     for (const [, data] of groups) checkKeys(data, ['values', 'rowLabels', 'columnLabels']);
     const tables = groups.map(([, data]) => flattenValues(data));
     const axisNames = groups.map(([, data]) => [
@@ -81,29 +82,26 @@ export const HEATMAP_CHART: ChartDefinition<HeatmapData | Groups<HeatmapData>, H
     const formatNumber = createNumberFormat(spec);
     const format = (value: number): string => applyMinusSign(style, formatNumber(value));
     const coloring = createColoring(options, range);
-    const headings = resolveHeadings(figure, { title: '', xLabel: '', yLabel: '' });
-    const isGrouped = !isHeatmapData(input);
-    const titles = isGrouped ? labelPanels(groups.map(([name]) => name)) : [headings.title];
     const isBlank = (value: number): boolean => Number.isNaN(value) || (value === 0 && options.zeros === false);
     const panels = tables.map((values, i) => ({
-      ...headings,
-      ...colorCells(coloring, values, style.background, areIntegers),
-      title: titles[i],
+      ...resolveAxisLabels(figure, { xLabel: '', yLabel: '' }),
+      title: groups[i][0],
+      colorbar: coloring.colorbar,
+      computeColors: () => colorCells(coloring, values, style.background, areIntegers),
       getText: (cell: number) => (isBlank(values[cell]) ? '' : format(values[cell])),
-      colorbar: isGrouped ? undefined : coloring.colorbar,
     }));
-    const shared = isGrouped ? { title: headings.title, colorbar: coloring.colorbar } : {};
     const heatmap = {
       xNames,
       yNames,
       panels,
-      ...shared,
       values: options.values ?? (options.valueFontSize === undefined ? undefined : true),
     };
-    const description = `x: ${describeNames(xNames)}. y: ${describeNames(yNames)}.${isGrouped ? '' : describeRows(yNames, tables[0], format)}`;
-    return createHeatmapScene(figure, heatmap, fitHeatmap(figure, heatmap, 'show fewer cells'), {
-      title: headings.title || strings.heatmap,
-      description,
-    });
+    const rowDescription = groups.length > 1 ? '' : describeRows(yNames, tables[0], format);
+    return {
+      groups: [createHeatmapPanels(figure, heatmap, 'show fewer cells')],
+      name: strings.heatmap,
+      title: '',
+      description: `x: ${describeNames(xNames)}. y: ${describeNames(yNames)}.${rowDescription}`,
+    };
   },
 };

@@ -41,12 +41,10 @@ export interface HeatmapOptions extends FigureOptions {
   values?: boolean;
   /** A Python format spec, such as `',d'` or `'.1%'`. Default `'d'` for integers, else `'.2f'` or finer. */
   valueFormat?: string;
-  /** In points. Default: `fontSize`, shrunk to fit but not below 6. */
+  /** In points. Default: `fontSize`, shrunk to fit; below 6 only if the values were requested. */
   valueFontSize?: number;
   /** False leaves cells of zero blank. Default: true, but for a mostly empty confusion matrix of over 40 classes. */
   zeros?: boolean;
-  /** Panels in a row. */
-  columns?: number;
 }
 
 export const HEATMAP_OPTIONS: OptionSchema<HeatmapOptions> = {
@@ -59,16 +57,18 @@ export const HEATMAP_OPTIONS: OptionSchema<HeatmapOptions> = {
   }),
   vmin: defineNumberOption('low end of the colour scale', { min: -1e100, max: 1e100 }),
   vmax: defineNumberOption('high end of the colour scale', { min: -1e100, max: 1e100 }),
-  scale: defineChoiceOption('colour scale', ['linear', 'log']),
+  scale: defineChoiceOption('colour scale (default: linear, or log for a large matrix without values)', [
+    'linear',
+    'log',
+  ]),
   colorbar: defineBooleanOption('leave the colorbar out', true),
   colorbarLabel: defineTextOption('label of the colorbar'),
   rotation: defineNumberOption('degrees, of the x tick labels (default: 0 if that fits)', { min: -360, max: 360 }),
-  xAxis: defineChoiceOption('the side of the x tick labels', ['bottom', 'top']),
+  xAxis: defineChoiceOption('the side of the x tick labels (default: bottom)', ['bottom', 'top']),
   cellBorders: defineBooleanOption('draw lines between the cells'),
   values: defineBooleanOption('show the values in the cells', 'auto'),
   valueFormat: defineTextOption('Python format spec: d ,d .3f .1% .2g .1e'),
   valueFontSize: defineNumberOption('points (default: the font size, shrunk to fit)', { min: 1, max: 100 }),
   zeros: defineBooleanOption('leave cells of zero blank', true),
-  columns: defineNumberOption('panels in a row', { min: 1, max: 100, integer: true }),
   ...FIGURE_OPTIONS,
 };

@@ -1,20 +1,18 @@
-import { layoutAxes, wrapHeadings } from '../../layout/axes.js';
-import { layoutAxis, TICK_ALIGNMENT, type Tick } from '../../layout/axis.js';
+import { type Headings, layoutAxes, MIN_HEADING_WIDTH, wrapHeadings } from '../../layout/axes.js';
+import { layoutAxis } from '../../layout/axis.js';
 import { getHeight, getWidth, padBox } from '../../layout/box.js';
+import { hideTickLabels } from '../../layout/category-axis.js';
 import { layoutColorbarBeside } from '../../layout/colorbar.js';
 import { combineDrawings, createDrawing, type Drawing } from '../../layout/drawing.js';
+import type { PanelSlot } from '../../layout/panel.js';
 import { createBandScale } from '../../layout/scale.js';
 import { getLength } from '../../layout/style.js';
-import { layoutSubplotGrid, type PanelLayout } from '../../layout/subplot-grid.js';
-import { measureText } from '../../layout/text-block.js';
 import type { Box, Rule } from '../../scene/scene.js';
 import { type Figure, getTint } from '../figure.js';
 import type { BandTicks } from './band-ticks.js';
-import { getPanelColumnCount, type Heatmap, type Panel } from './heatmap.js';
+import type { Heatmap } from './heatmap.js';
 import type { HeatmapOptions } from './heatmap-options.js';
 
-/** In ems. */
-const MIN_HEADING_WIDTH = 8;
 /** In multiples of the rule width. In smaller cells, borders would hide the colours. */
 const MIN_BORDERED_CELL = 4;
 
@@ -47,7 +45,7 @@ function createInnerRules(
 export function layoutPanel(
   figure: Figure<HeatmapOptions>,
   heatmap: Heatmap,
-  panel: Panel,
+  headings: Headings,
   ticks: BandTicks,
   frame: Box,
   wrapLengths: readonly [number, number],
@@ -62,51 +60,39 @@ export function layoutPanel(
   const outerFrame = padBox(frame, standoff);
   const x = { scale: createBandScale(columns, false, standoff / cellSize), ticks: ticks.xTicks };
   const y = { scale: createBandScale(rows, true, standoff / cellSize), ticks: ticks.yTicks };
-  const grid = { kind: 'grid', box: frame, rows, columns, cells: panel.cells, palette: panel.palette } as const;
   return combineDrawings([
-    createDrawing(frame, { marks: [grid, ...createInnerRules(figure, heatmap, frame)] }),
-    layoutAxes(style, outerFrame, { ...wrapHeadings(style, panel, ...wrapLengths), x, y, xSide: options.xAxis }),
+    createDrawing(frame, { marks: createInnerRules(figure, heatmap, frame) }),
+    layoutAxes(style, outerFrame, { ...wrapHeadings(style, headings, ...wrapLengths), x, y, xSide: options.xAxis }),
     ...(ticks.blockTicks
       ? layoutAxis(style, outerFrame, 'right', { scale: y.scale, ticks: ticks.blockTicks }, '')
       : []),
   ]);
 }
 
-/** The panels in a grid. Only the outer ones have tick labels and axis labels. */
-export function layoutPanels(
+/** A panel in a grid, with its colorbar. It leaves out the labels that its neighbour has. */
+export function layoutGridPanel(
   figure: Figure<HeatmapOptions>,
   heatmap: Heatmap,
+  slots: readonly PanelSlot[],
+  index: number,
   ticks: BandTicks,
-  frameWidth: number,
-): PanelLayout {
+  frame: Box,
+): Drawing {
   const { style, em, options } = figure;
-  const { panels, title, colorbar } = heatmap;
-  const columnCount = getPanelColumnCount(figure, heatmap);
-  const blank = measureText(style.font, '', TICK_ALIGNMENT.left);
-  const hideLabels = (axisTicks: Tick[]): Tick[] => axisTicks.map(({ value }) => ({ value, label: blank }));
-  const layoutGridPanel = (index: number, frame: Box): Drawing => {
-    const panel = panels[index];
-    const hasXLabels = options.xAxis === 'top' ? index < columnCount : index + columnCount >= panels.length;
-    const isFirstColumn = index % columnCount === 0;
-    const hasYLabels = isFirstColumn || panels[index - 1].colorbar !== undefined;
-    const isLastColumn = (index + 1) % columnCount === 0 || index === panels.length - 1;
-    const panelTicks = {
-      ...ticks,
-      xTicks: hasXLabels ? ticks.xTicks : hideLabels(ticks.xTicks),
-      yTicks: hasYLabels ? ticks.yTicks : hideLabels(ticks.yTicks),
-      blockTicks: isLastColumn ? ticks.blockTicks : undefined,
-    };
-    const headings = { xLabel: hasXLabels ? panel.xLabel : '', yLabel: isFirstColumn ? panel.yLabel : '' };
-    const [width, height] = [getWidth(frame), getHeight(frame)].map((length) =>
-      Math.max(length, MIN_HEADING_WIDTH * em),
-    );
-    const drawing = layoutPanel(figure, heatmap, { ...panel, ...headings }, panelTicks, frame, [width, height]);
-    if (!panel.colorbar) return drawing;
-    return combineDrawings([
-      drawing,
-      layoutColorbarBeside(style, frame, panelTicks.blockTicks ? drawing.bounds.x1 : frame.x1, panel.colorbar),
-    ]);
+  const { title, colorbar, neighbors } = slots[index];
+  const { xLabel, yLabel } = heatmap.panels[index];
+  const hasXLabels = !neighbors[options.xAxis ?? 'bottom'];
+  const hasYTickLabels = !neighbors.left || slots[index - 1].colorbar !== undefined;
+  const panelTicks = {
+    ...ticks,
+    xTicks: hasXLabels ? ticks.xTicks : hideTickLabels(style.font, ticks.xTicks),
+    yTicks: hasYTickLabels ? ticks.yTicks : hideTickLabels(style.font, ticks.yTicks),
+    blockTicks: neighbors.right ? undefined : ticks.blockTicks,
   };
-  const grid = { panelCount: panels.length, columnCount, title, colorbar, layoutPanel: layoutGridPanel };
-  return layoutSubplotGrid(style, grid, frameWidth, (frameWidth * heatmap.yNames.length) / heatmap.xNames.length);
+  const headings = { title, xLabel: hasXLabels ? xLabel : '', yLabel: neighbors.left ? '' : yLabel };
+  const [width, height] = [getWidth(frame), getHeight(frame)].map((length) => Math.max(length, MIN_HEADING_WIDTH * em));
+  const drawing = layoutPanel(figure, heatmap, headings, panelTicks, frame, [width, height]);
+  if (!colorbar) return drawing;
+  const right = panelTicks.blockTicks ? drawing.bounds.x1 : frame.x1;
+  return combineDrawings([drawing, layoutColorbarBeside(style, frame, right, colorbar)]);
 }

@@ -1,21 +1,13 @@
 import { MAX_PIXELS } from '../../core/limits.js';
-import { hasCollision } from '../../layout/collisions.js';
-import type { FitProblem } from '../../layout/fit.js';
+import { LONG_LABEL_WIDTH } from '../../layout/category-axis.js';
+import type { PanelSlot } from '../../layout/panel.js';
 import { shapeLine } from '../../text/line.js';
 import { LINE_BREAK } from '../../text/wrap.js';
 import type { Figure } from '../figure.js';
-import {
-  type BandTicks,
-  createBandTicks,
-  LONG_LABEL_WIDTH,
-  listFullTicks,
-  listRotations,
-  listThinnedTicks,
-} from './band-ticks.js';
+import { type BandTicks, createBandTicks, listFullTicks, listRotations, listThinnedTicks } from './band-ticks.js';
 import type { CellValues } from './cell-values.js';
 import type { Heatmap } from './heatmap.js';
 import type { HeatmapOptions } from './heatmap-options.js';
-import { layoutPanels } from './layout-panels.js';
 
 // The longer side of one panel, in ems; at 10 points an inch is 7.2.
 const MIN_SIDE = 24;
@@ -32,61 +24,56 @@ const MAX_UNSAMPLED_SIDE = 2500;
 /** A wrapped heading stays about this many times as wide as it is high. */
 const HEADING_ASPECT = 5;
 
-function getMinSideForHeadings({ style, em }: Figure, { panels }: Heatmap): number {
-  const headings = panels.flatMap(({ title, xLabel, yLabel, colorbar }) => [
-    title,
+function getMinSideForHeadings({ style, em }: Figure, { panels }: Heatmap, slots: readonly PanelSlot[]): number {
+  const headings = panels.flatMap(({ xLabel, yLabel }, i) => [
+    slots[i].title,
     xLabel,
     yLabel,
-    colorbar?.label ?? '',
+    slots[i].colorbar?.label ?? '',
   ]);
   const widths = headings.flatMap((text) => text.split(LINE_BREAK)).map((line) => shapeLine(style.font, line).width);
   return Math.sqrt(HEADING_ASPECT * Math.max(...widths) * 1.5 * em);
 }
 
-/** The heatmap at the size that its content needs, with cells of whole pixels. */
-export function layoutNaturalHeatmap(
+/** The labels and the cell size, in whole pixels, that the content needs. */
+export function computeNaturalSize(
   figure: Figure<HeatmapOptions>,
   heatmap: Heatmap,
+  slots: readonly PanelSlot[],
   values: CellValues,
-): ReturnType<FitProblem['layoutNatural']> {
+): { ticks: BandTicks; cellSize: number } {
   const { em } = figure;
-  const { xNames, yNames, panels } = heatmap;
+  const { xNames, yNames } = heatmap;
+  const { panelCount } = slots[0];
   const count = Math.max(xNames.length, yNames.length);
-  const maxCellSize = Math.min(MAX_SIDE * em, 0.75 * Math.sqrt(MAX_PIXELS / panels.length)) / count;
-  const showsValues = heatmap.values ?? values.findFontSize(maxCellSize) !== undefined;
-  const isSmallMultiple = panels.length > 3 && count <= 4;
+  const maxCellSize = Math.min(MAX_SIDE * em, 0.75 * Math.sqrt(MAX_PIXELS / panelCount)) / count;
+  const showsValues = heatmap.values ?? values.isLegible(maxCellSize);
+  const isSmallMultiple = panelCount > 3 && count <= 4;
   const minSide = Math.max(
     (isSmallMultiple ? MIN_SMALL_MULTIPLE_SIDE : MIN_SIDE) * em,
-    getMinSideForHeadings(figure, heatmap),
+    getMinSideForHeadings(figure, heatmap, slots),
   );
-  const minCellSize = Math.max(minSide / count, showsValues ? values.getMinCellSize(values.minFontSize) : 0);
+  const minCellSize = Math.max(minSide / count, showsValues ? values.getMinCellSize() : 0);
   // The matrix is never smaller than its labels are long.
   const getCellSize = (ticks: BandTicks, lowerBound: number): number =>
     Math.ceil(Math.max(lowerBound, ticks.minCellSize, ticks.maxLabelWidth / count));
-  const preferredCellSize = ((panels.length > 3 ? MIN_SIDE : PREFERRED_SIDE) * em) / count;
+  const preferredCellSize = ((panelCount > 3 ? MIN_SIDE : PREFERRED_SIDE) * em) / count;
   const getCost = (ticks: BandTicks): number => Math.max(getCellSize(ticks, minCellSize), preferredCellSize);
 
-  let [ticks] = [...listFullTicks(figure, heatmap, Math.max(1, minCellSize, maxCellSize))].sort(
-    (a, b) => getCost(a) - getCost(b),
-  );
+  let [ticks] = [
+    ...listFullTicks(figure, heatmap, Math.max(1, minCellSize, maxCellSize), [figure.style.font.points]),
+  ].sort((a, b) => getCost(a) - getCost(b));
   let cellSize = minCellSize;
-  const isSampled = !ticks && count * Math.sqrt(panels.length) > MAX_UNSAMPLED_SIDE;
+  const isSampled = !ticks && count * Math.sqrt(panelCount) > MAX_UNSAMPLED_SIDE;
   if (!ticks) {
     const overviewCellSize = (OVERVIEW_SIDE * em) / count;
     cellSize = isSampled ? 2 * overviewCellSize : Math.max(Math.ceil(minCellSize), Math.round(overviewCellSize));
     // Labels of very many lines fit no thinning, and so set the size after all.
-    [ticks = createBandTicks(figure, heatmap, Math.ceil(count / 2), LONG_LABEL_WIDTH, listRotations(figure)[0])] =
-      listThinnedTicks(figure, heatmap, cellSize);
+    const step = Math.ceil(count / 2);
+    ticks =
+      listThinnedTicks(figure, heatmap, cellSize).next().value ??
+      createBandTicks(figure, heatmap, LONG_LABEL_WIDTH, listRotations(figure)[0], { xStep: step, yStep: step });
   }
 
-  // Spacing along each axis is provided for; labels of the two axes can still meet at the corner.
-  for (
-    cellSize = isSampled ? Math.max(cellSize, ticks.minCellSize) : getCellSize(ticks, cellSize);
-    ;
-    cellSize = Math.ceil(cellSize * 1.15)
-  ) {
-    const layout = layoutPanels(figure, heatmap, ticks, Math.ceil(cellSize * xNames.length));
-    const isTooLarge = cellSize ** 2 * xNames.length * yNames.length > MAX_PIXELS;
-    if (isTooLarge || !hasCollision(layout.drawing.texts, 0)) return { ...layout, isThinned: ticks.isThinned };
-  }
+  return { ticks, cellSize: isSampled ? Math.max(cellSize, ticks.minCellSize) : getCellSize(ticks, cellSize) };
 }

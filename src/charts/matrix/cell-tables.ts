@@ -4,7 +4,7 @@ import { msg } from '../../core/message.js';
 import { normalizeCounts } from '../../metrics/matrix/matrix.js';
 import { type CellFormats, createCellFormats, formatCell } from './cell-text.js';
 import type { CountOptions } from './matrix-options.js';
-import type { MatrixView, ViewedMatrix } from './matrix-view.js';
+import { isBackgroundCorner, type MatrixView, type ViewedMatrix } from './matrix-view.js';
 
 /** What one panel shows. */
 export interface CellTable {
@@ -65,21 +65,31 @@ export function createCellTable(
   let values = options.normalize ? shares : counts;
   if (run.missingRows.size > 0)
     values = values.map((value, cell) => (isMissingCell(view, run, counts, cell) ? Number.NaN : value));
-  // The gathered classes would dwarf the rest, unless each row or column is scaled by itself.
-  if (view.hasGatheredRow && (options.normalize ?? 'all') === 'all') {
-    values = values.slice().fill(Number.NaN, values.length - (view.xNames.length - view.labels.length));
+  // The aggregated classes would dwarf the rest, unless each row or column is scaled by itself.
+  if (view.hasAggregateRow && (options.normalize ?? 'all') === 'all') {
+    const width = view.xNames.length;
+    const rowStart = view.labels.length * width;
+    values = values
+      .slice()
+      .fill(Number.NaN, rowStart + view.labels.length, rowStart + width - Number(view.hasBackground));
   }
-  const getText = (cell: number): string =>
-    run.missingRows.size > 0 && isMissingCell(view, run, counts, cell)
-      ? MISSING_TEXT
-      : formatCell(formats, counts[cell], shares[cell]);
+  const getText = (cell: number): string => {
+    if (isBackgroundCorner(view, cell)) return '';
+    const isMissing = run.missingRows.size > 0 && isMissingCell(view, run, counts, cell);
+    return isMissing ? MISSING_TEXT : formatCell(formats, counts[cell], shares[cell]);
+  };
   return { values, getText };
 }
 
 /** The mean and the deviation of each cell. A share of an empty row or column is undefined, and is left out. */
-export function createMeanTable(view: MatrixView, options: CountOptions, formats: CellFormats): CellTable {
+export function createMeanTable(
+  view: MatrixView,
+  runs: readonly ViewedMatrix[],
+  options: CountOptions,
+  formats: CellFormats,
+): CellTable {
   if (formats.content === 'both')
-    throw createOptionError(msg`{mean} shows one number a cell; set {cellText} to count or percent`);
+    throw createOptionError(msg`{mean} shows one number per cell; set {cellText} to count or percent`);
   const width = view.xNames.length;
   const getDefinedShares = ({ counts }: ViewedMatrix): Float64Array => {
     const getLine = (cell: number): number => (options.normalize === 'pred' ? cell % width : Math.floor(cell / width));
@@ -90,8 +100,8 @@ export function createMeanTable(view: MatrixView, options: CountOptions, formats
       ? shares
       : shares.map((share, cell) => (filledLines.has(getLine(cell)) ? share : Number.NaN));
   };
-  const shares = options.normalize || formats.content !== 'count' ? view.runs.map(getDefinedShares) : [];
-  const counts = view.runs.map((run) => run.counts);
+  const shares = options.normalize || formats.content !== 'count' ? runs.map(getDefinedShares) : [];
+  const counts = runs.map((run) => run.counts);
   const summarize = (tables: readonly Float64Array[], cell: number): { mean: number; std: number } =>
     computeMeanAndDeviation(tables.map((table) => table[cell]).filter((value) => !Number.isNaN(value)));
   const format = formats.content === 'count' ? formats.formatCount : formats.formatShare;
@@ -99,6 +109,7 @@ export function createMeanTable(view: MatrixView, options: CountOptions, formats
     values: counts[0].map((_, cell) => summarize(options.normalize ? shares : counts, cell).mean),
     getText(cell) {
       const { mean, std } = summarize(formats.content === 'count' ? counts : shares, cell);
+      if (isBackgroundCorner(view, cell)) return '';
       if (Number.isNaN(mean)) return MISSING_TEXT;
       if (mean === 0 && !formats.showsZeros) return '';
       return Number.isNaN(std) ? format(mean) : `${format(mean)}\n±${format(std).replace('<', ' <')}`;

@@ -1,15 +1,13 @@
-import type * as Hclust from 'ml-hclust';
-import { createLimitError, createOptionError } from '../../core/diagnostics.js';
-import { formatInteger, formatList } from '../../core/format-value.js';
+import { createOptionError } from '../../core/diagnostics.js';
+import { formatList } from '../../core/format-value.js';
 import { checkTextLength } from '../../core/limits.js';
 import { msg } from '../../core/message.js';
+import type { Steps } from '../../core/steps.js';
 import type { Label } from '../../labels/label.js';
 import type { Names } from '../../labels/names.js';
 import type { CellVisitor } from '../../labels/tally.js';
 import type { Block } from '../heatmap/heatmap.js';
-
-/** Agglomerative clustering takes cubic time. */
-const MAX_CLUSTERED_CLASSES = 1_000;
+import { checkClusteredCount, clusterClasses } from './cluster-classes.js';
 
 /** Counts by class index, summed over all runs. */
 export type CountSource = (visit: CellVisitor) => void;
@@ -22,33 +20,27 @@ function sumRows(classCount: number, forEachCount: CountSource): Float64Array {
   return supports;
 }
 
-/** The leaves of an average-linkage tree, where two classes are closer the more often each is taken for the other. */
-function clusterClasses(classCount: number, forEachCount: CountSource): number[] {
-  if (classCount > MAX_CLUSTERED_CLASSES) {
-    throw createLimitError(
-      msg`{order} clusters at most ${formatInteger(MAX_CLUSTERED_CLASSES)} classes; select fewer with {labels}`,
-    );
-  }
+/** Two classes are the more similar, the more often each is predicted for the other. */
+function computeSimilarities(classCount: number, forEachCount: CountSource): Float32Array {
+  checkClusteredCount(classCount);
   const supports = sumRows(classCount, forEachCount);
-  const rates = Array.from(supports, () => new Array<number>(classCount).fill(0));
+  const similarities = new Float32Array(classCount ** 2);
   forEachCount((row, column, count) => {
-    rates[row][column] += count / supports[row] / 2;
-    rates[column][row] += count / supports[row] / 2;
+    similarities[row * classCount + column] += count / supports[row] / 2;
+    similarities[column * classCount + row] += count / supports[row] / 2;
   });
-  const distances = rates.map((row, i) => row.map((rate, j) => (i === j ? 0 : 1 - Math.sqrt(rate))));
-  const { agnes } = require('ml-hclust') as typeof Hclust;
-  return classCount > 2
-    ? agnes(distances, { method: 'average', isDistanceMatrix: true }).indices()
-    : [...supports.keys()];
+  for (let cell = 0, { length } = similarities; cell < length; cell++)
+    if (similarities[cell] > 0) similarities[cell] = Math.sqrt(similarities[cell]);
+  return similarities;
 }
 
 /** The class indices in display order. */
-export function orderClasses(
+export function* orderClasses(
   classCount: number,
   forEachCount: CountSource,
   order: 'cluster' | 'support' | undefined,
-): number[] {
-  if (order === 'cluster') return clusterClasses(classCount, forEachCount);
+): Steps<number[]> {
+  if (order === 'cluster') return yield* clusterClasses(computeSimilarities(classCount, forEachCount), classCount);
   const indices = Array.from({ length: classCount }, (_, i) => i);
   if (!order) return indices;
   const supports = sumRows(classCount, forEachCount);

@@ -6,6 +6,9 @@ import { ConfusionMatrix, checkMatrix } from '../../metrics/matrix/matrix.js';
 import { computeMultilabelMatrices } from '../../metrics/multilabel/matrices.js';
 import type { AnyRun } from '../../metrics/run.js';
 import { isMultilabelRun } from '../../metrics/run-access.js';
+import { type Group, groupForMean } from '../chart-input.js';
+import { checkPanelCount } from '../figure.js';
+import type { MatrixOptions } from './matrix-options.js';
 
 /** A matrix, or a run that has predictions. */
 export type MatrixSource = ConfusionMatrix | AnyRun;
@@ -31,4 +34,30 @@ export function listSourceMatrices(source: MatrixSource, names: Names | undefine
   }
   if (!source.matrix) throw createInputError(msg`the run has scores but no predicted labels; read it with {threshold}`);
   return listSourceMatrices(source.matrix, names);
+}
+
+/** The matrices of one panel: one, or with `mean` several. */
+export interface PanelMatrices {
+  name: string;
+  matrices: ConfusionMatrix[];
+}
+
+/** A panel for each group, or with `mean` for each model; for multi-label runs, for each label of those. */
+export function listPanelMatrices(
+  groups: readonly Group<MatrixSource>[],
+  { mean, names }: MatrixOptions,
+): PanelMatrices[] {
+  const members = mean ? groupForMean(groups) : groups.map((group) => ({ name: group.name, value: [group] }));
+  checkPanelCount(members.length);
+  return members.flatMap(({ name, value: sources }) => {
+    const matrices = sources.flatMap(({ value }) => listSourceMatrices(value, names));
+    const byLabel =
+      sources.length === 1
+        ? matrices.map((entry) => [entry[0], [entry]] as const)
+        : [...Map.groupBy(matrices, ([label]) => label)];
+    return byLabel.map(([label, entries]) => ({
+      name: [name, label].filter(Boolean).join('/'),
+      matrices: entries.map(([, matrix]) => matrix),
+    }));
+  });
 }

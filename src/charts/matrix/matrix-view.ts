@@ -1,5 +1,6 @@
 import { createOptionError } from '../../core/diagnostics.js';
 import { msg } from '../../core/message.js';
+import type { Steps } from '../../core/steps.js';
 import { createIndexMap, type Label } from '../../labels/label.js';
 import { getDisplayNames } from '../../labels/names.js';
 import type { CellVisitor } from '../../labels/tally.js';
@@ -8,6 +9,7 @@ import { matchClasses } from '../../metrics/matrix/match-classes.js';
 import type { ConfusionMatrix } from '../../metrics/matrix/matrix.js';
 import type { Figure } from '../figure.js';
 import type { Block } from '../heatmap/heatmap.js';
+import { joinLines, type LocaleStrings } from '../locale-strings.js';
 import { type CountSource, gatherBlocks, orderClasses } from './class-order.js';
 import type { MatrixOptions } from './matrix-options.js';
 
@@ -21,15 +23,18 @@ export interface ViewedMatrix {
   missingRows: Set<number>;
 }
 
-/** The rows and columns that several runs share. Row k and column k are one class; further columns are errors. */
+/** The rows and columns that several runs share. First come the classes, then any aggregate or column of errors, then any background. */
 export interface MatrixView {
   /** Of the classes that have a row of their own. */
   labels: readonly Label[];
   xNames: string[];
+  rotatedXNames: string[];
   yNames: string[];
   blocks?: Block[];
-  /** Whether the last row gathers the classes that `top` left. */
-  hasGatheredRow: boolean;
+  /** Whether the last row and column are the background. */
+  hasBackground: boolean;
+  /** Whether a row aggregates the classes that `top` left. */
+  hasAggregateRow: boolean;
   runs: ViewedMatrix[];
 }
 
@@ -49,8 +54,13 @@ function createCountSource(
 }
 
 /** The classes with the most errors, missed or predicted wrongly, in display order. */
-function selectMostConfused(indices: readonly number[], forEachCount: CountSource, top: number): number[] {
-  const errorCounts = new Float64Array(indices.length);
+function selectMostConfused(
+  indices: readonly number[],
+  classCount: number,
+  forEachCount: CountSource,
+  top: number,
+): number[] {
+  const errorCounts = new Float64Array(classCount);
   forEachCount((row, column, count) => {
     if (row === column) return;
     errorCounts[row] += count;
@@ -60,11 +70,32 @@ function selectMostConfused(indices: readonly number[], forEachCount: CountSourc
   return indices.filter((index) => selected.has(index));
 }
 
+/** The name of the column of predictions outside the shown classes; undefined if no run has any. */
+function getOutsideName(
+  strings: LocaleStrings,
+  matrices: readonly ConfusionMatrix[],
+  indexByText: ReadonlyMap<string, number>,
+): string | undefined {
+  const outsideCells = matrices.flatMap(({ leftOut, labels }) => {
+    const labelSet = new Set(labels);
+    return leftOut.filter(
+      ([actual, predicted]) => labelSet.has(actual) && (predicted === null || !indexByText.has(String(predicted))),
+    );
+  });
+  if (outsideCells.length === 0) return undefined;
+  return outsideCells.every(([, predicted]) => predicted === null) ? strings.invalid : strings.other;
+}
+
+/** No sample is background on both axes. */
+export function isBackgroundCorner({ hasBackground, xNames, yNames }: MatrixView, cell: number): boolean {
+  return hasBackground && cell === xNames.length * yNames.length - 1;
+}
+
 /** Matches the classes of several runs by label, and applies `order`, `blocks`, `top` and `otherColumn`. */
-export function createMatrixView(
+export function* createMatrixView(
   { options, strings }: Figure<MatrixOptions>,
   matrices: readonly ConfusionMatrix[],
-): MatrixView {
+): Steps<MatrixView> {
   const { top = Infinity, otherColumn = true } = options;
   const { labels, indices: runIndices } = matchClasses(matrices);
   const names = getDisplayNames(labels, options.names);
@@ -73,60 +104,76 @@ export function createMatrixView(
   const forEachCount = (visit: CellVisitor): void => {
     for (const source of sources) source(visit);
   };
+  const background = matrices.map((matrix) => matrix.background).find((label) => label !== undefined);
+  const hasBackground = background !== undefined;
+  const backgroundIndex = hasBackground ? (indexByText.get(String(background)) as number) : -1;
+  // Every class is confused with the background, which would hide their confusions with each other.
+  const skippedIndex = options.order === 'cluster' ? backgroundIndex : -1;
   const forEachInnerCount: CountSource = (visit) =>
-    forEachCount((row, column, count) => column >= 0 && visit(row, column, count));
+    forEachCount(
+      (row, column, count) =>
+        column >= 0 && row !== skippedIndex && column !== skippedIndex && visit(row, column, count),
+    );
 
-  let shown = orderClasses(labels.length, forEachInnerCount, options.order);
-  const hasGatheredRow = top < labels.length;
-  if (hasGatheredRow && options.blocks) throw createOptionError(msg`{top} and {blocks} both gather classes; give one`);
-  if (hasGatheredRow) shown = selectMostConfused(shown, forEachCount, top);
-  const gathered = options.blocks && gatherBlocks(shown, labels, names, options.blocks);
-  shown = gathered?.indices ?? shown;
+  let shown = yield* orderClasses(labels.length, forEachInnerCount, options.order);
+  if (hasBackground) shown = shown.filter((index) => index !== backgroundIndex);
+  const hasAggregateRow = top < shown.length;
+  if (hasAggregateRow && options.blocks)
+    throw createOptionError(msg`{top} and {blocks} both aggregate classes; give one`);
+  if (hasAggregateRow) shown = selectMostConfused(shown, labels.length, forEachCount, top);
+  const blocked = options.blocks && gatherBlocks(shown, labels, names, options.blocks);
+  shown = blocked?.indices ?? shown;
+  const backgroundRow = shown.length + Number(hasAggregateRow);
   const rowByIndex = new Int32Array(labels.length).fill(shown.length);
   for (const [row, index] of shown.entries()) rowByIndex[index] = row;
+  if (hasBackground) rowByIndex[backgroundIndex] = backgroundRow;
 
-  // Mistakes among the gathered classes must not look like correct predictions.
+  // Errors among the aggregated classes must not look like correct predictions.
   let splitsOther = false;
-  if (hasGatheredRow) {
+  if (hasAggregateRow) {
     forEachCount((row, column) => {
       splitsOther ||=
         row !== column && rowByIndex[row] === top && (rowByIndex[column] === top || (column < 0 && otherColumn));
     });
   }
-  const outsideCells = matrices.flatMap(({ leftOut, labels: runLabels }) => {
-    const runLabelSet = new Set(runLabels);
-    return leftOut.filter(
-      ([actual, predicted]) => runLabelSet.has(actual) && (predicted === null || !indexByText.has(String(predicted))),
-    );
-  });
-  const hasOutsideColumn = otherColumn && outsideCells.length > 0 && !hasGatheredRow;
+  const outsideName = otherColumn && !hasAggregateRow ? getOutsideName(strings, matrices, indexByText) : undefined;
   const shownNames = shown.map((index) => names[index]);
-  const makeDistinct = (name: string): string => (shownNames.includes(name) ? `(${name})` : name);
-  const outsideName = outsideCells.every(([, predicted]) => predicted === null) ? strings.invalid : strings.other;
-  const yNames = hasGatheredRow ? [...shownNames, makeDistinct(strings.other)] : shownNames;
-  let xNames = hasOutsideColumn ? [...shownNames, makeDistinct(outsideName)] : yNames;
-  if (splitsOther) xNames = [...shownNames, strings.otherCorrect, strings.otherWrong];
+  const listNames = (...extraNames: (string | false | undefined)[]): string[] => [
+    ...shownNames,
+    ...extraNames.flatMap((name) => (name ? [shownNames.includes(name) ? `(${name})` : name] : [])),
+    ...(hasBackground ? [names[backgroundIndex]] : []),
+  ];
+  const yNames = listNames(hasAggregateRow && strings.other);
+  const xNames = splitsOther
+    ? listNames(strings.otherCorrect, strings.otherWrong)
+    : listNames(hasAggregateRow && strings.other, outsideName);
+  const errorColumn = xNames.length - 1 - Number(hasBackground);
+  const getColumn = (row: number, column: number): number => {
+    if (hasBackground && column === backgroundIndex) return xNames.length - 1;
+    const isError = column < 0 || (hasAggregateRow && rowByIndex[column] === top && row !== column);
+    return isError ? errorColumn : rowByIndex[column];
+  };
 
-  const isUnchanged = xNames === yNames && !hasGatheredRow && shown.every((index, row) => index === row);
+  const isUnchanged = xNames.length === labels.length && !hasAggregateRow;
   const runs = matrices.map((matrix, i): ViewedMatrix => {
     const rows = runIndices[i].map((index) => rowByIndex[index]);
     const missingRows = new Set(shown.keys()).difference(new Set(rows));
-    if (isUnchanged && missingRows.size === 0 && rows.every((row, k) => row === k))
+    if (isUnchanged && rows.length === labels.length && rows.every((row, k) => row === k))
       return { matrix, counts: matrix.counts, rows, missingRows };
     const counts = new Float64Array(yNames.length * xNames.length);
     sources[i]((row, column, count) => {
-      if (column < 0 && !otherColumn) return;
-      const isLastColumn = column < 0 || (rowByIndex[column] === top && row !== column);
-      counts[rowByIndex[row] * xNames.length + (isLastColumn ? xNames.length - 1 : rowByIndex[column])] += count;
+      if (column >= 0 || otherColumn) counts[rowByIndex[row] * xNames.length + getColumn(row, column)] += count;
     });
     return { matrix, counts, rows, missingRows };
   });
   return {
     labels: shown.map((index) => labels[index]),
     xNames,
+    rotatedXNames: xNames.map((name, column) => (column < shown.length ? name : joinLines(name))),
     yNames,
-    blocks: gathered?.blocks,
-    hasGatheredRow,
+    blocks: blocked?.blocks,
+    hasBackground,
+    hasAggregateRow,
     runs,
   };
 }

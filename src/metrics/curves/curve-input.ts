@@ -1,8 +1,9 @@
 import { createInputError, type WarningOptions } from '../../core/diagnostics.js';
 import { msg } from '../../core/message.js';
-import type { AnyRun } from '../run.js';
-import { getRunScores } from '../run-access.js';
-import type { ScoredSamples } from './binary-problem.js';
+import { type OptionSchema, pickOptions, validateOptions } from '../../core/options.js';
+import type { AnyRun, Subjects } from '../run.js';
+import { getRunScores, isMultilabelRun } from '../run-access.js';
+import { SCORED_SAMPLE_KEYS, type ScoredSamples } from './binary-problem.js';
 
 /** True labels with scores, or a run that has them. */
 export type ScoreSource = ScoredSamples | AnyRun;
@@ -25,6 +26,23 @@ export function getRequiredScores(run: AnyRun): ScoredSamples {
   const scores = getRunScores(run);
   if (!scores) throw createInputError(msg`the run has no scores; read it with a {score} column`);
   return scores;
+}
+
+export function getSourceSubjects(source: ScoreSource): Subjects | undefined {
+  if (!isRun(source)) return undefined;
+  return isMultilabelRun(source) ? source.subjects : source.samples?.subjects;
+}
+
+/** A source's scores with the validated options, which may stand beside plain scores or in `options`. */
+export function mergeSourceOptions<Options extends object>(
+  source: ScoreSource,
+  options: Options,
+  schema: OptionSchema<Options>,
+): ScoredSamples & Options {
+  validateOptions(options, schema);
+  const scores = isRun(source) ? getRequiredScores(source) : source;
+  validateOptions(scores, schema, SCORED_SAMPLE_KEYS);
+  return { ...scores, ...pickOptions<Options>(options, schema) };
 }
 
 /** Applies `compute` to one source, or to each value of a Map. */

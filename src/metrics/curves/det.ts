@@ -1,10 +1,10 @@
-import type { BestThreshold } from './best-threshold.js';
+import { type BandDefinition, defineRateBand, listRates } from './bands.js';
 import type { BinaryScores, PerClassScores, ScoredSamples } from './binary-problem.js';
 import { mapScoreSources, type ScoreSource } from './curve-input.js';
-import { type CurveOptions, computeCurves, type OneVsRest, UNDEFINED_RATES } from './one-vs-rest.js';
+import { type CurveDetails, type CurveOptions, computeCurves, type OneVsRest, UNDEFINED_RATES } from './one-vs-rest.js';
 import type { ThresholdCounts } from './threshold-counts.js';
 
-export interface DetCurve {
+export interface DetCurve extends CurveDetails {
   /** Descending. */
   fpr: number[];
   /** Ascending. */
@@ -13,7 +13,6 @@ export interface DetCurve {
   thresholds: number[];
   /** The equal error rate, where the two rates cross. */
   eer: number;
-  best: BestThreshold;
 }
 
 function findEqualErrorRate(fpr: readonly number[], fnr: readonly number[]): number {
@@ -25,7 +24,7 @@ function findEqualErrorRate(fpr: readonly number[], fnr: readonly number[]): num
 }
 
 /** From the last threshold with no false positive to the first with no false negative. */
-function createPoints(counts: ThresholdCounts): Omit<DetCurve, 'best'> {
+function createPoints(counts: ThresholdCounts): Omit<DetCurve, keyof CurveDetails> {
   const { positives, negatives } = counts;
   const fps = [0, ...counts.fps];
   const tps = [0, ...counts.tps];
@@ -47,12 +46,20 @@ function createPoints(counts: ThresholdCounts): Omit<DetCurve, 'best'> {
   };
 }
 
+function defineBands(): BandDefinition {
+  return defineRateBand(({ tps, fps, positives, negatives }) => ({
+    xs: listRates(fps, negatives),
+    ys: listRates(tps, positives).map((rate) => 1 - rate),
+  }));
+}
+
 function computeSourceCurves(source: ScoreSource, options: CurveOptions): DetCurve | OneVsRest<DetCurve> {
   const describeDegenerate = (labels: string): string =>
-    `the DET curve is undefined for ${labels}: it needs samples both of the class and of others; add some`;
+    `the DET curve is undefined for ${labels}: the class and the rest each need a sample`;
   return computeCurves(source, options, {
     defaultCriterion: 'youden',
     createPoints,
+    defineBands,
     ...UNDEFINED_RATES,
     describeDegenerate,
   });

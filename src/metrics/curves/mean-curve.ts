@@ -8,6 +8,11 @@ export interface CurvePoints {
 
 const MACRO_STEPS = 1000;
 
+/** Positions from 0 to 1. They are denser toward the ends, where ROC and DET curves bend. */
+export function createEndDenseGrid(length: number): number[] {
+  return Array.from({ length }, (_, i) => (1 - Math.cos((Math.PI * i) / (length - 1))) / 2);
+}
+
 /** A curve's values at ascending positions; NaN outside its range. Stepped curves run toward lower x. */
 export function sampleCurve({ xs, ys, isStepped }: CurvePoints, positions: readonly number[]): number[] {
   const isDescending = xs[0] > xs[xs.length - 1];

@@ -1,10 +1,22 @@
+import { createOptionError } from '../../core/diagnostics.js';
+import { msg } from '../../core/message.js';
+import { validateOptions } from '../../core/options.js';
+import type { Interval } from '../../stats/intervals.js';
 import { sumBy } from '../matrix/outcomes.js';
-import type { Run } from '../run.js';
-import type { BestThreshold } from './best-threshold.js';
+import type { Run, TaskMetrics } from '../run.js';
+import { addAreaIntervals } from './area-intervals.js';
+import { type BandDefinition, defineRateBand, listRates } from './bands.js';
 import type { BinaryScores, PerClassScores, ScoredSamples } from './binary-problem.js';
 import { mapScoreSources, type ScoreSource } from './curve-input.js';
 import { averageCurves } from './mean-curve.js';
-import { type CurveOptions, computeCurves, type OneVsRest, UNDEFINED_RECALL } from './one-vs-rest.js';
+import {
+  CURVE_COMPUTATION_OPTIONS,
+  type CurveDetails,
+  type CurveOptions,
+  computeCurves,
+  type OneVsRest,
+  UNDEFINED_RECALL,
+} from './one-vs-rest.js';
 import { computeAveragePrecision, createDoubleArray, type ThresholdCounts } from './threshold-counts.js';
 
 export interface PrecisionRecallPoints {
@@ -13,14 +25,15 @@ export interface PrecisionRecallPoints {
   /** Descending, to 0. */
   recall: number[];
   averagePrecision: number;
+  /** With `confidence`: that of the report; null if it is undefined. */
+  averagePrecisionInterval?: Interval | null;
 }
 
-export interface PrecisionRecallCurve extends PrecisionRecallPoints {
+export interface PrecisionRecallCurve extends PrecisionRecallPoints, CurveDetails {
   /** Ascending, and one fewer than the points. */
   thresholds: number[];
   /** The share of positives, which is the precision of chance. */
   prevalence: number;
-  best: BestThreshold;
 }
 
 export interface PrecisionRecallCurves extends OneVsRest<PrecisionRecallCurve> {
@@ -31,7 +44,7 @@ export interface PrecisionRecallCurves extends OneVsRest<PrecisionRecallCurve> {
 /** `averagePrecision` is that of `macro`. */
 type SummarizedCurves = PrecisionRecallCurves & { averagePrecision: number };
 
-function createPoints(counts: ThresholdCounts): Omit<PrecisionRecallCurve, 'best'> {
+function createPoints(counts: ThresholdCounts): Omit<PrecisionRecallCurve, keyof CurveDetails> {
   const { tps, fps, positives, negatives } = counts;
   const { length } = tps;
   const precision = createDoubleArray(length + 1);
@@ -53,10 +66,48 @@ function createPoints(counts: ThresholdCounts): Omit<PrecisionRecallCurve, 'best
   };
 }
 
+function defineBands(): BandDefinition {
+  return defineRateBand(({ tps, fps, positives }) => {
+    const xs = listRates(tps, positives);
+    const ys = xs.map((_, i) => (i > 0 && tps[i - 1] + fps[i - 1] > 0 ? tps[i - 1] / (tps[i - 1] + fps[i - 1]) : 1));
+    return { xs, ys, isStepped: true };
+  });
+}
+
+/** The curves that a task defines, such as COCO's. Their thresholds are selected by F1, and they have no bands. */
+function computeTaskCurves(taskMetrics: TaskMetrics, options: CurveOptions): SummarizedCurves {
+  validateOptions(options, CURVE_COMPUTATION_OPTIONS);
+  const { confidence, best = 'f1', threshold } = options;
+  if (confidence !== undefined)
+    throw createOptionError(
+      msg`{confidence} draws no band on the curves of boxes; the report gives the interval of map`,
+    );
+  if (best !== 'f1' || typeof threshold === 'string')
+    throw createOptionError(msg`the curves of boxes take only f1 for {best}, and a number for {threshold}`);
+  const { classes, macro, micro } = taskMetrics.computePrecisionRecallCurves();
+  const markThreshold = <Curve extends PrecisionRecallCurve>(curve: Curve): Curve => {
+    if (threshold === undefined) return curve;
+    const index = curve.thresholds.findIndex((value) => value >= threshold);
+    const [precision, recall] = [curve.precision, curve.recall].map((values) => values.at(index) as number);
+    return { ...curve, operatingPoint: { threshold, shortThreshold: threshold, precision, recall, fpr: Number.NaN } };
+  };
+  return {
+    classes: classes.map(markThreshold),
+    macro,
+    micro: markThreshold(micro),
+    averagePrecision: macro.averagePrecision,
+  };
+}
+
 function computeSourceCurves(source: ScoreSource, options: CurveOptions): PrecisionRecallCurve | SummarizedCurves {
-  const taskCurves = (source as Run | undefined)?.taskMetrics?.computePrecisionRecallCurves();
-  if (taskCurves) return { ...taskCurves, averagePrecision: taskCurves.macro.averagePrecision };
-  const result = computeCurves(source, options, { defaultCriterion: 'f1', createPoints, ...UNDEFINED_RECALL });
+  const { taskMetrics } = (source ?? {}) as Run;
+  if (taskMetrics) return computeTaskCurves(taskMetrics, options);
+  const result = computeCurves(source, options, {
+    defaultCriterion: 'f1',
+    createPoints,
+    defineBands,
+    ...UNDEFINED_RECALL,
+  });
   if (!('classes' in result)) return result;
   const { classes, micro } = result;
   const { xs, ys } = averageCurves(
@@ -91,5 +142,7 @@ export function precisionRecallCurve<Name>(
   options?: CurveOptions,
 ): Map<Name, PrecisionRecallCurve | SummarizedCurves>;
 export function precisionRecallCurve(input: unknown, options: CurveOptions = {}): unknown {
-  return mapScoreSources(input, options, computeSourceCurves);
+  return mapScoreSources(input, options, (source) =>
+    addAreaIntervals(computeSourceCurves(source, options), source, 'averagePrecisionInterval'),
+  );
 }

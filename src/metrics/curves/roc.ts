@@ -1,21 +1,24 @@
+import type { Interval } from '../../stats/intervals.js';
 import { sumBy } from '../matrix/outcomes.js';
-import type { BestThreshold } from './best-threshold.js';
+import { addAreaIntervals } from './area-intervals.js';
+import { type BandDefinition, defineRateBand, listRates } from './bands.js';
 import type { BinaryScores, PerClassScores, ScoredSamples } from './binary-problem.js';
 import { mapScoreSources, type ScoreSource } from './curve-input.js';
 import { averageCurves } from './mean-curve.js';
-import { type CurveOptions, computeCurves, type OneVsRest, UNDEFINED_RATES } from './one-vs-rest.js';
+import { type CurveDetails, type CurveOptions, computeCurves, type OneVsRest, UNDEFINED_RATES } from './one-vs-rest.js';
 import { computeRocArea, createDoubleArray, type ThresholdCounts, truncateCounts } from './threshold-counts.js';
 
 export interface RocPoints {
   fpr: number[];
   tpr: number[];
   auc: number;
+  /** With `confidence`: that of the report; null if it is undefined. */
+  aucInterval?: Interval | null;
 }
 
-export interface RocCurve extends RocPoints {
+export interface RocCurve extends RocPoints, CurveDetails {
   /** Descending, from Infinity. */
   thresholds: number[];
-  best: BestThreshold;
 }
 
 export interface RocCurves extends OneVsRest<RocCurve> {
@@ -50,7 +53,7 @@ function divideAll(first: number, values: Float64Array | Uint32Array, total: num
   return quotients;
 }
 
-function createPoints(allCounts: ThresholdCounts): Omit<RocCurve, 'best'> {
+function createPoints(allCounts: ThresholdCounts): Omit<RocCurve, keyof CurveDetails> {
   const counts = dropCollinearPoints(allCounts);
   return {
     fpr: divideAll(0, counts.fps, counts.negatives),
@@ -60,8 +63,20 @@ function createPoints(allCounts: ThresholdCounts): Omit<RocCurve, 'best'> {
   };
 }
 
+function defineBands(): BandDefinition {
+  return defineRateBand(({ tps, fps, positives, negatives }) => ({
+    xs: listRates(fps, negatives),
+    ys: listRates(tps, positives),
+  }));
+}
+
 function computeSourceCurves(source: ScoreSource, options: CurveOptions): RocCurve | RocCurves {
-  const result = computeCurves(source, options, { defaultCriterion: 'youden', createPoints, ...UNDEFINED_RATES });
+  const result = computeCurves(source, options, {
+    defaultCriterion: 'youden',
+    createPoints,
+    defineBands,
+    ...UNDEFINED_RATES,
+  });
   if (!('classes' in result)) return result;
   const { classes, micro } = result;
   const { xs, ys } = averageCurves(classes.map(({ fpr, tpr }) => ({ xs: fpr, ys: tpr })));
@@ -89,5 +104,7 @@ export function rocCurve<Name>(
   options?: CurveOptions,
 ): Map<Name, RocCurve | RocCurves>;
 export function rocCurve(input: unknown, options: CurveOptions = {}): unknown {
-  return mapScoreSources(input, options, computeSourceCurves);
+  return mapScoreSources(input, options, (source) =>
+    addAreaIntervals(computeSourceCurves(source, options), source, 'aucInterval'),
+  );
 }

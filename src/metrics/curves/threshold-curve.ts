@@ -1,21 +1,26 @@
 import { computeFScore } from '../matrix/outcomes.js';
-import type { BestThreshold } from './best-threshold.js';
+import type { BandDefinition } from './bands.js';
 import type { BinaryScores, PerClassScores, ScoredSamples } from './binary-problem.js';
 import { mapScoreSources, type ScoreSource } from './curve-input.js';
-import { type CurveOptions, computeCurves, type OneVsRest, UNDEFINED_RECALL } from './one-vs-rest.js';
+import {
+  type CurveDetails,
+  type CurveOptions,
+  computeCurves,
+  type OneVsRest,
+  UNDEFINED_RECALL,
+} from './one-vs-rest.js';
 import type { ThresholdCounts } from './threshold-counts.js';
 
 /** One entry for each distinct score. */
-export interface ThresholdCurve {
+export interface ThresholdCurve extends CurveDetails {
   /** Ascending. */
   thresholds: number[];
   precision: number[];
   recall: number[];
   f1: number[];
-  best: BestThreshold;
 }
 
-function createPoints({ thresholds, tps, fps, positives }: ThresholdCounts): Omit<ThresholdCurve, 'best'> {
+function createPoints({ thresholds, tps, fps, positives }: ThresholdCounts): Omit<ThresholdCurve, keyof CurveDetails> {
   const mapAscending = (getValue: (tp: number, fp: number) => number): number[] =>
     Array.from(tps, (tp, i) => getValue(tp, fps[i])).reverse();
   return {
@@ -26,11 +31,21 @@ function createPoints({ thresholds, tps, fps, positives }: ThresholdCounts): Omi
   };
 }
 
+function defineBands(cutoffs: readonly number[]): BandDefinition {
+  const sampleLines = (counts: ThresholdCounts): number[][] => {
+    const { precision, recall, f1 } = createPoints(counts);
+    // The first and last thresholds of these counts are infinite.
+    return [precision, recall, f1].map((values) => values.slice(1, -1));
+  };
+  return { positions: cutoffs.toReversed(), sampleLines };
+}
+
 function computeSourceCurves(source: ScoreSource, options: CurveOptions): ThresholdCurve | OneVsRest<ThresholdCurve> {
   const describeDegenerate = (labels: string): string => `recall is undefined for ${labels} (no true sample); add some`;
   return computeCurves(source, options, {
     defaultCriterion: 'f1',
     createPoints,
+    defineBands,
     ...UNDEFINED_RECALL,
     describeDegenerate,
   });

@@ -47,7 +47,7 @@ function createPathOperators({ points, stroke, fill, closed }: Path, opacities: 
   const formatPoint = ({ x, y }: Point): string => `${formatDecimal(x)} ${formatDecimal(y)}`;
   const segments = points.map((point, i) => {
     const { control } = point;
-    if (!control) return `${formatPoint(point)} ${i ? 'l' : 'm'}`;
+    if (!control) return `${formatPoint(point)} ${i === 0 || point.isStart ? 'm' : 'l'}`;
     // PDF has only cubic curves.
     const formatControl = ({ x, y }: Point): string =>
       formatPoint({ x: (x + 2 * control.x) / 3, y: (y + 2 * control.y) / 3 });

@@ -18,6 +18,7 @@ function drawPath(context: Skia.SKRSContext2D, { left, top }: Raster, region: Bo
   context.beginPath();
   for (const point of path.points) {
     if (point.control) context.quadraticCurveTo(...toCanvas(point.control), ...toCanvas(point));
+    else if (point.isStart) context.moveTo(...toCanvas(point));
     else context.lineTo(...toCanvas(point));
   }
   if (path.closed) context.closePath();

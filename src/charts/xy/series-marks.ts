@@ -1,14 +1,15 @@
 import simplify from 'simplify-js';
-import { containsBox, createBox, intersectsBox, padBox, segmentIntersectsBox } from '../../layout/box.js';
+import { containsBox, createBox, intersectsBox, padBox, segmentIntersectsBox, unionBoxes } from '../../layout/box.js';
 import { createDrawing, type Drawing } from '../../layout/drawing.js';
+import { createErrorBar } from '../../layout/error-bar.js';
 import { mapToRange } from '../../layout/scale.js';
 import { applyMinusSign, toPixels } from '../../layout/style.js';
 import { getTextBounds, measureText, type PlacedText } from '../../layout/text-block.js';
 import { isVectorFormat } from '../../render/formats.js';
-import type { Box, Path, Point, Shape } from '../../scene/scene.js';
+import type { Box, Path, Point, Rectangle, Shape } from '../../scene/scene.js';
 import type { Figure } from '../figure.js';
-import type { CurveFigureOptions } from './curve-options.js';
-import type { CurvePlot, Series } from './series.js';
+import type { SeriesOptions } from './series-options.js';
+import type { Series, XyPlot } from './xy-plot.js';
 
 /** matplotlib snaps a line to pixels when it has at most this many points and is only horizontal and vertical. */
 const MAX_SNAPPED_POINTS = 1024;
@@ -27,7 +28,7 @@ export interface SeriesLayout {
   obstacles: Box[];
 }
 
-function createProjection({ xScale, yScale }: CurvePlot, frame: Box): (x: number, y: number) => Point {
+function createProjection({ xScale, yScale }: XyPlot, frame: Box): (x: number, y: number) => Point {
   const getX = mapToRange(xScale, frame.x0, frame.x1);
   const getY = mapToRange(yScale, frame.y0, frame.y1);
   const limit = MAX_OVERSHOOT * (frame.x1 - frame.x0);
@@ -105,7 +106,43 @@ function placeAnnotation(
   );
 }
 
-export function layoutSeries(figure: Figure<CurveFigureOptions>, plot: CurvePlot, frame: Box): SeriesLayout {
+function createBars(
+  { xs, ys, barWidth = 0, fill, stroke }: Series,
+  project: (x: number, y: number) => Point,
+): Rectangle[] {
+  return xs.flatMap((x, i): Rectangle[] => {
+    if (!Number.isFinite(ys[i])) return [];
+    const corners = [project(x - barWidth / 2, 0), project(x + barWidth / 2, ys[i])];
+    const box = unionBoxes(corners.map((corner) => createBox(corner.x, corner.y, 0, 0)));
+    // An outline would hide the fill of a thin bar.
+    return [
+      { kind: 'rectangle', box, fill, stroke: stroke && box.x1 - box.x0 > 4 * stroke.width ? stroke : undefined },
+    ];
+  });
+}
+
+function createErrorBars(
+  { xs, ys, errorBars }: Series,
+  project: (x: number, y: number) => Point,
+  isHorizontal: boolean,
+  maxCapLength: number,
+): Path[] {
+  return (errorBars?.intervals ?? []).flatMap((interval, i) => {
+    if (!interval || !errorBars) return [];
+    const [start, end] = interval.map((bound) => (isHorizontal ? project(bound, ys[i]) : project(xs[i], bound)));
+    return Number.isNaN(start.x + start.y + end.x + end.y)
+      ? []
+      : createErrorBar(start, end, errorBars.stroke, maxCapLength);
+  });
+}
+
+/** @param isHorizontal Whether the values lie along the x axis. */
+export function layoutSeries(
+  figure: Figure<SeriesOptions>,
+  plot: XyPlot,
+  frame: Box,
+  isHorizontal: boolean,
+): SeriesLayout {
   const { options, style, em } = figure;
   const project = createProjection(plot, frame);
   const tolerance = TOLERANCES[isVectorFormat(options.format ?? 'png') ? 'vector' : 'raster'];
@@ -113,8 +150,20 @@ export function layoutSeries(figure: Figure<CurveFigureOptions>, plot: CurvePlot
   const lines: Shape[] = [];
   const foregroundPaths: Path[] = [];
   const backgroundPaths: Path[] = [];
+  const obstacles: Box[] = [];
   for (const series of plot.series) {
-    const { stroke, fill, marker, lowerYs } = series;
+    const { stroke, fill, marker, lowerYs, barWidth } = series;
+    const barPixels = barWidth ? project(barWidth, 0).x - project(0, 0).x : Infinity;
+    const errorBars = createErrorBars(series, project, isHorizontal, barPixels / 2);
+    lines.push(...errorBars);
+    foregroundPaths.push(...errorBars);
+    if (barWidth) {
+      const bars = createBars(series, project);
+      areas.push(...bars);
+      obstacles.push(...bars.map(({ box }) => box));
+      continue;
+    }
+    if (series.xs.length === 0) continue;
     const line = tracePoints(series, series.ys, project, tolerance);
     const path: Path = { kind: 'path', ...line, stroke };
     (series.isBackground ? backgroundPaths : foregroundPaths).push(path);
@@ -129,16 +178,18 @@ export function layoutSeries(figure: Figure<CurveFigureOptions>, plot: CurvePlot
       });
     }
     if (stroke && line.points.length > 1) lines.push(path);
-    if (marker) lines.push(...line.points.map((point): Shape => ({ ...marker, ...point, kind: 'marker' })));
+    if (!marker) continue;
+    lines.push(...line.points.map((point): Shape => ({ ...marker, ...point, kind: 'marker' })));
+    obstacles.push(...line.points.map(({ x, y }) => padBox(createBox(x, y, 0, 0), marker.size / 2)));
   }
 
   const size = toPixels(style, ANNOTATION_MARKER_SIZE * (options.lineWidth as number));
-  const annotations = plot.series.flatMap(({ annotation, stroke }) =>
-    annotation && stroke ? { ...annotation, ...project(annotation.x, annotation.y), stroke } : [],
+  const annotations = plot.series.flatMap(({ annotations = [], stroke }) =>
+    stroke ? annotations.map((annotation) => ({ ...annotation, ...project(annotation.x, annotation.y), stroke })) : [],
   );
   const visible = annotations.filter(({ x, y }) => containsBox(frame, createBox(x, y, 0, 0)));
-  const obstacles = visible.map(({ x, y }) => padBox(createBox(x, y, 0, 0), size / 2));
-  const texts = visible.map(({ x, y, text, stroke }) => {
+  obstacles.push(...visible.map(({ x, y }) => padBox(createBox(x, y, 0, 0), size / 2)));
+  const texts = visible.map(({ x, y, text, shape, stroke }) => {
     const placed = placeAnnotation(figure, text, { x, y }, frame, obstacles, foregroundPaths);
     obstacles.push(padBox(getTextBounds(placed), 1));
     const leader = { color: stroke.color, width: stroke.width / 3, cap: 'butt', dash: [] } as const;
@@ -152,7 +203,14 @@ export function layoutSeries(figure: Figure<CurveFigureOptions>, plot: CurvePlot
         snap: false,
         stroke: leader,
       });
-    lines.push({ kind: 'marker', shape: 'circle', x, y, size, fill: { color: stroke.color, opacity: 1 } });
+    lines.push({
+      kind: 'marker',
+      shape,
+      x,
+      y,
+      size: shape === 'diamond' ? 1.3 * size : size,
+      fill: { color: stroke.color, opacity: 1 },
+    });
     return { ...placed, color: stroke.color };
   });
   const drawing = createDrawing(frame, { marks: [{ kind: 'group', clip: frame, marks: [...areas, ...lines] }], texts });

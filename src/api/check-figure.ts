@@ -1,0 +1,1 @@
+export { checkFigure } from '../render/check-figure.js';

@@ -1,0 +1,68 @@
+import { createCategoryTicks, LONG_LABEL_WIDTH, MIN_SPACED_PITCH, THINNING_STEPS } from '../../layout/category-axis.js';
+import { toPixels } from '../../layout/style.js';
+import { type Figure, listFontSizes } from '../figure.js';
+import type { CategoryLabels } from './xy-axes.js';
+import type { Categories, XyChart } from './xy-plot.js';
+
+/** One way to label the categories, and the length of axis in pixels that it needs. */
+export interface CategoryLabeling extends CategoryLabels {
+  minLength: number;
+  isThinned: boolean;
+}
+
+/** In ems. */
+const WRAP_WIDTHS = [LONG_LABEL_WIDTH, 4 * LONG_LABEL_WIDTH];
+/** Past this many ems, an axis stops growing, and its labels are thinned. */
+export const MAX_AXIS_LENGTH = 170;
+
+function* listAtStep(
+  { style }: Figure,
+  { axis, names, minBandSize }: Categories,
+  points: number,
+  step: number,
+  hasRowTexts: boolean,
+  maxLength: number,
+): Generator<CategoryLabeling> {
+  const font = { ...style.font, points };
+  const em = toPixels(style, points);
+  if ((step * maxLength) / names.length < MIN_SPACED_PITCH * em) return;
+  for (const wrapWidth of WRAP_WIDTHS) {
+    for (const rotation of axis === 'x' ? [0, 45, 90] : [0]) {
+      const labels = createCategoryTicks(names, {
+        font,
+        side: axis === 'x' ? 'bottom' : 'left',
+        rotation,
+        step,
+        wrapWidth,
+      });
+      const minLength = names.length * Math.max(labels.minBandSize, step === 1 ? minBandSize * em : 0);
+      if (minLength <= maxLength)
+        yield {
+          axis,
+          ticks: labels.ticks,
+          rowTextFont: hasRowTexts ? font : undefined,
+          minLength,
+          isThinned: step > 1,
+        };
+    }
+    if (names.every(({ length }) => length < wrapWidth)) return;
+  }
+}
+
+/** Best first: labels rotate, then shrink, then lose the texts beside their rows, and last are thinned. */
+export function* listCategoryLabelings(
+  figure: Figure,
+  { plots }: XyChart,
+  categories: Categories,
+  maxLength: number,
+): Generator<CategoryLabeling> {
+  const { page, style } = figure;
+  const fontSizes = page.constraint === 'none' ? [style.font.points] : listFontSizes(style.font.points);
+  if (plots.some(({ rowTexts }) => rowTexts)) {
+    for (const points of fontSizes) yield* listAtStep(figure, categories, points, 1, true, maxLength);
+  }
+  const crowded = { ...categories, minBandSize: 0 };
+  for (const points of fontSizes) yield* listAtStep(figure, crowded, points, 1, false, maxLength);
+  for (const step of THINNING_STEPS)
+    if (step < categories.names.length) yield* listAtStep(figure, crowded, style.font.points, step, false, maxLength);
+}
