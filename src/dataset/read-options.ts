@@ -1,4 +1,3 @@
-import type { WarningOptions } from '../core/diagnostics.js';
 import {
   defineBooleanOption,
   defineCallbackOption,
@@ -11,45 +10,45 @@ import {
 } from '../core/option-rules.js';
 import type { OptionRule, OptionSchema } from '../core/options.js';
 import { isSource, type Source, type SourceOptions } from '../io/source.js';
-import { CLASS_RULE_OPTIONS, type ClassRules } from '../labels/class-rules.js';
+import { CLASS_RULE_OPTIONS } from '../labels/class-rules.js';
 import type { Label } from '../labels/label.js';
 import { defineLabelOption } from '../labels/label-options.js';
-import { type Criterion, isCriterion } from '../metrics/curves/best-threshold.js';
+import { isCriterion } from '../metrics/curves/best-threshold.js';
+import { TASK_NAMES, type TaskName } from '../tasks/registry.js';
+import type { TaskOptions } from '../tasks/task.js';
 
 /** A column is given by name, or by a dotted path into nested records. */
-export interface ReadOptions extends ClassRules, WarningOptions, SourceOptions {
+export interface ReadOptions extends TaskOptions, SourceOptions {
   /** The true labels. Default: the column with a conventional name, such as `y_true` or `Actual`. */
-  true?: string;
+  true?: string | undefined;
   /** The predicted labels; several columns are several models. Default: a name such as `y_pred`. */
-  pred?: string | readonly string[];
+  pred?: string | readonly string[] | undefined;
   /** One column of scores; one for each class, as a list or a pattern such as `'prob_*'`; or one for each model. */
-  score?: string | readonly string[];
+  score?: string | readonly string[] | undefined;
   /** The weights or counts; `false` counts each row once. Default: `sample_weight`, or a column of counts. */
-  weight?: string | false;
+  weight?: string | false | undefined;
   /** The confidence of the predicted class. Default: `confidence`. */
-  predScore?: string;
+  predScore?: string | undefined;
   /** A column whose values split the rows into groups. */
-  by?: string;
+  by?: string | undefined;
   /** A column that identifies samples, for `trueFile` and for pairing runs. */
-  id?: string;
+  id?: string | undefined;
+  /** The column of the independent unit, such as a patient. Intervals and tests resample its values. */
+  subject?: string | undefined;
   /** Another table that holds the true labels. */
-  trueFile?: Source;
-  /** A score at or above it predicts the positive class. A criterion selects the best threshold. */
-  threshold?: number | Criterion;
-  /** The class that a single score stands for. Needed unless the labels are 0/1, -1/1 or booleans. */
-  positive?: Label;
-  /** Whether a sample has a set of labels. `false` states that it has one, whatever its cell looks like. */
-  multilabel?: boolean;
-  /** Skips and counts rows with an empty label, in place of an error. */
-  dropMissing?: boolean;
+  trueFile?: Source | undefined;
+  /** What a row is: an image with boxes, an image with a mask, or a sentence with tags. Default: one sample. */
+  task?: TaskName | undefined;
+  /** The dotted path of the list of records in a JSON document. */
+  records?: string | undefined;
   /** What the rows, or outer keys, of a counted matrix are. */
-  rowAxis?: 'true' | 'pred';
+  rowAxis?: 'true' | 'pred' | undefined;
   /** Of a text file, by its WHATWG or Python name. Default: UTF-8, or what a byte order mark says. */
-  encoding?: string;
+  encoding?: string | undefined;
   /** `false` reads delimited text with no quoting. */
-  quotes?: boolean;
+  quotes?: boolean | undefined;
   /** The worksheet's name. */
-  sheet?: string;
+  sheet?: string | undefined;
 }
 
 /** What a caller needs from an input. */
@@ -87,11 +86,11 @@ const WEIGHT_OPTION = defineOption({
 });
 
 const THRESHOLD_OPTION = defineOption({
-  help: 'a score at or above it predicts the positive class; youden or f1 selects the best',
-  expected: 'a number, "youden" or an F score such as "f1"',
+  help: 'a score at or above it predicts the positive class; youden, f1, specificity=0.9 or sensitivity=0.9 selects one',
+  expected: 'a number, "youden", an F score such as "f1", "specificity=0.9" or "sensitivity=0.9"',
   isValid: (value) => (typeof value === 'number' && !Number.isNaN(value)) || isCriterion(value),
   jsonSchema: { type: ['number', 'string'] },
-  flag: { placeholder: 'number|youden|f1', parse: (text) => (/^[-+.\d]/.test(text) ? Number(text) : text) },
+  flag: { placeholder: 'number|criterion', parse: (text) => (/^[-+.\d]/.test(text) ? Number(text) : text) },
 });
 
 export const READ_OPTIONS: OptionSchema<ReadOptions> = {
@@ -104,14 +103,32 @@ export const READ_OPTIONS: OptionSchema<ReadOptions> = {
   weight: WEIGHT_OPTION,
   by: defineStringOption('split the rows into groups by this column', 'column'),
   id: defineStringOption('the column that identifies a sample, to join or pair files', 'column'),
+  subject: defineStringOption('the independent unit, such as a patient, that intervals and tests resample', 'column'),
   trueFile: defineOption({
     ...defineStringOption('take the true labels from this table', 'file'),
-    expected: 'a path, a Buffer or a stream',
-    isValid: (value) => isSource(value) || Array.isArray(value),
+    expected: 'a path, a Buffer, a stream or data in memory',
+    isValid: (value) => isSource(value) || (typeof value === 'object' && value !== null),
   }),
   ...CLASS_RULE_OPTIONS,
   dropMissing: defineBooleanOption('skip rows with an empty label'),
   multilabel: defineBooleanOption('a sample has a set of labels', 'auto'),
+  task: defineChoiceOption('evaluate boxes, masks or tagged spans (default: one sample per row)', TASK_NAMES),
+  iou: defineOption({
+    help: 'the overlap at which boxes match (default: 0.5)',
+    expected: 'a number above 0 and at most 1',
+    isValid: (value) => typeof value === 'number' && value > 0 && value <= 1,
+    jsonSchema: { type: 'number', exclusiveMinimum: 0, maximum: 1 },
+    flag: { placeholder: 'number', parse: Number },
+  }),
+  scheme: defineChoiceOption('a strict tagging scheme for spans (default: lenient)', [
+    'IOB1',
+    'IOB2',
+    'IOE1',
+    'IOE2',
+    'IOBES',
+    'BILOU',
+  ]),
+  records: defineStringOption('the dotted path of the list of records in a JSON document', 'path'),
   rowAxis: defineChoiceOption('what the rows of a counted matrix are', ['true', 'pred']),
   encoding: defineStringOption('of a text file, such as gbk or cp949 (default: UTF-8)', 'name'),
   quotes: defineBooleanOption('treat quote characters in delimited text as text', true),

@@ -1,5 +1,4 @@
 import { throwUnknownValue } from '../core/options.js';
-import { normalizeCell } from '../io/cell.js';
 import { compareLabels, type Label } from './label.js';
 
 const INTEGER = /^[+-]?(0|[1-9]\d*)(?:\.0+|,00?|,0{4,})?$/;
@@ -16,9 +15,14 @@ export function getLabelKey(spelling: string): string {
   return /^(true|false)$/i.test(text) ? text.toLowerCase() : text;
 }
 
+/** The text of a label that an option gives, trimmed and in NFC as cells are. */
+export function toRawLabel(label: unknown): string {
+  return String(label).trim().normalize();
+}
+
 /** The key of a label that an option gives. */
 export function toLabelKey(label: Label): string {
-  return getLabelKey(normalizeCell(String(label)));
+  return getLabelKey(toRawLabel(label));
 }
 
 export function isIntegerKey(key: string): boolean {
@@ -54,7 +58,7 @@ export function parseLabels(spellings: readonly string[]): Label[] {
 export function matchLabels(values: ArrayLike<Label>, classes: readonly Label[]): Label[] {
   const labelsByKey = new Map(classes.map((label) => [getLabelKey(String(label)), label]));
   return Array.from(values, (value) => {
-    const text = normalizeCell(String(value));
+    const text = toRawLabel(value);
     const label =
       labelsByKey.get(getLabelKey(text)) ?? (typeof classes[0] === 'string' ? text : parseLabels([text])[0]);
     return typeof label === typeof classes[0] ? label : throwUnknownValue('class', value, classes);

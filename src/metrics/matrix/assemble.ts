@@ -2,12 +2,12 @@ import { createInputError, emitWarning, type WarningOptions } from '../../core/d
 import { formatInteger, formatList } from '../../core/format-value.js';
 import { MAX_CLASSES } from '../../core/limits.js';
 import { msg } from '../../core/message.js';
+import { INVALID_CODE } from '../../labels/class-rules.js';
 import { compareLabels, createClassLimitError, createIndexMap, type Label } from '../../labels/label.js';
 import { type CellVisitor, forEachCount } from '../../labels/tally.js';
 import { ConfusionMatrix, type LeftOut, type MatrixMetadata } from './matrix.js';
 
-/** The column of a cell whose prediction is invalid. */
-export const INVALID_CODE = -1;
+export { INVALID_CODE };
 
 /** Counts by pair of codes, not yet ordered. Several codes may stand for one class. */
 export interface Cells extends MatrixMetadata {
@@ -18,13 +18,14 @@ export interface Cells extends MatrixMetadata {
 
 /** Everything that a matrix counted. Its labels come first, and then the classes that it left out. */
 export function getMatrixCells(matrix: ConfusionMatrix): Cells {
-  const { labels, counts, leftOut, fractional, omitted, rates } = matrix;
+  const { labels, counts, leftOut, fractional, omitted, rates, background } = matrix;
   const classes = [...new Set([...labels, ...leftOut.flatMap(([actual, predicted]) => [actual, predicted ?? actual])])];
   return {
     classes,
     fractional,
     omitted,
     rates,
+    background,
     forEach(visit) {
       forEachCount(counts, labels.length, visit);
       const codes = createIndexMap<Label | null>(leftOut.length > 0 ? classes : []);
@@ -42,16 +43,17 @@ function compareLeftOut(a: LeftOut, b: LeftOut): number {
   return compareLabels(a[0], b[0]) || byPrediction;
 }
 
-/** A matrix over `labels`, or else over all the classes in sorted order. */
+/** A matrix over `labels`, or else over all the classes in sorted order. A background class is always the last. */
 export function assembleMatrix(cells: Cells, labels?: readonly Label[]): ConfusionMatrix {
-  const { classes } = cells;
-  const distinctClasses = [...new Set(classes)].sort(compareLabels);
+  const { classes, background } = cells;
+  const omitBackground = (list: readonly Label[]): Label[] => list.filter((label) => label !== background);
+  const distinctClasses = omitBackground([...new Set(classes)]).sort(compareLabels);
   if (distinctClasses.length > MAX_CLASSES) throw createClassLimitError('the union of the true and predicted labels');
-  const order = labels ?? distinctClasses;
-  if (order.length === 0) throw createInputError('there are no samples; give at least one');
+  const order = [...omitBackground(labels ?? distinctClasses), ...(background === undefined ? [] : [background])];
+  if (order.length === 0) throw createInputError('the input has 0 samples; give at least one');
   const indexByLabel = createIndexMap(order);
   const indices = classes.map((label) => indexByLabel.get(label) ?? -1);
-  if (indices.length > 0 && indices.every((index) => index < 0)) {
+  if (distinctClasses.length > 0 && !distinctClasses.some((label) => indexByLabel.has(label))) {
     throw createInputError(
       msg`{labels} has none of the classes in the data; choose from ${formatList(distinctClasses)}`,
     );
@@ -73,7 +75,7 @@ export function assembleMatrix(cells: Cells, labels?: readonly Label[]): Confusi
   if (total === Infinity) throw createInputError('the sum of the counts or weights overflows; scale them down');
   return new ConfusionMatrix(order, counts, [...leftOut.values()].sort(compareLeftOut), cells.fractional, {
     ...cells,
-    isOrderAssumed: labels === undefined,
+    isOrderAssumed: labels === undefined || cells.isOrderAssumed,
   });
 }
 
