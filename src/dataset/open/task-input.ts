@@ -8,7 +8,7 @@ import type { ReadOptions } from '../read-options.js';
 import type { OpenedTable } from './open-input.js';
 
 /** With `names`, labels stay the category ids that it names. */
-type TaskInputOptions = ReadOptions & { task?: string | undefined; names?: unknown };
+type TaskInputOptions = ReadOptions & { names?: unknown };
 
 function wrapImageTable(
   table: Table,

@@ -2,10 +2,12 @@ import { createInputError, createLimitError, createOptionError, emitWarning } fr
 import { formatInteger, quoteValue } from '../../core/format-value.js';
 import { MAX_CLASSES } from '../../core/limits.js';
 import { msg } from '../../core/message.js';
+import { createRuleLookup, type RuleLookup } from '../../labels/class-rules.js';
 import { createClassLimitError, type Label } from '../../labels/label.js';
-import { toLabelKey } from '../../labels/raw-label.js';
+import { toLabelKey, toRawLabel } from '../../labels/raw-label.js';
 import { addErrorPosition } from '../error-position.js';
-import { createRuleLookup, type MatchOptions, type SampleSink, type UnitMatcher } from '../unit-matcher.js';
+import type { TaskOptions } from '../task.js';
+import type { SampleSink, UnitMatcher } from '../unit-matcher.js';
 import { checkBoxCount, MAX_BOXES, toBox } from './box.js';
 import type { ImageMatches } from './detection-metrics.js';
 import {
@@ -16,7 +18,7 @@ import {
   matchWithinClasses,
 } from './match-boxes.js';
 
-export const DEFAULT_SCORE_THRESHOLD = 0.25;
+const DEFAULT_SCORE_THRESHOLD = 0.25;
 const DEFAULT_IOU = 0.5;
 const STATED_IOU_BIT = 1 << COCO_IOU_THRESHOLDS.length;
 
@@ -33,13 +35,18 @@ export class BoxMatcher implements UnitMatcher<ImageMatches> {
   hasScores: boolean | undefined;
   readonly threshold: number;
   private readonly iou: number;
-  private readonly rules: ReturnType<typeof createRuleLookup>;
+  private readonly rules: RuleLookup;
   private readonly classes = new Map<Label, BoxClass>();
   private readonly codesByKey = new Map<string, number>();
   private boxCount = 0;
   private excessCount = 0;
 
-  constructor(private readonly options: MatchOptions) {
+  constructor(private readonly options: TaskOptions) {
+    if (typeof options.threshold === 'string') {
+      throw createOptionError(
+        msg`{threshold} is ${quoteValue(options.threshold)}; for boxes, give a score, such as that of the best F1 on the precision-recall curve`,
+      );
+    }
     this.threshold = options.threshold ?? DEFAULT_SCORE_THRESHOLD;
     this.iou = options.iou ?? DEFAULT_IOU;
     this.rules = createRuleLookup(options);
@@ -147,7 +154,7 @@ export class BoxMatcher implements UnitMatcher<ImageMatches> {
     const classCode = this.codesByKey.getOrInsert(toLabelKey(this.rules.mapLabel(label)), this.codesByKey.size);
     if (classCode >= MAX_CLASSES) throw createClassLimitError('the input');
     return this.classes.getOrInsert(label, {
-      rawLabel: String(label),
+      rawLabel: toRawLabel(label),
       classCode,
       isIgnored: this.rules.isIgnored(label),
     });

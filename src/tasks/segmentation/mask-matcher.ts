@@ -1,14 +1,17 @@
-import { addErrorLocation, createInputError } from '../../core/diagnostics.js';
+import { addErrorLocation, createInputError, emitWarning } from '../../core/diagnostics.js';
 import { msg } from '../../core/message.js';
-import { listLabelMapEntries } from '../../labels/class-rules.js';
+import { createRuleLookup, listLabelMapEntries } from '../../labels/class-rules.js';
 import { toLabelKey } from '../../labels/raw-label.js';
 import { addErrorPosition } from '../error-position.js';
-import type { MatchOptions, SampleSink, UnitMatcher } from '../unit-matcher.js';
+import type { TaskOptions } from '../task.js';
+import type { SampleSink, UnitMatcher } from '../unit-matcher.js';
 import { countPixelPairs } from './count-pixels.js';
 import { describePixel, LazyMask, type Mask, toMask } from './mask.js';
 
 const HEX_COLOR = /^#([\da-f]{6})$/i;
 const CHANNEL_COLOR = /^(?:rgb)?[([]?(\d{1,3})[, ]+(\d{1,3})[, ]+(\d{1,3})[)\]]?$/;
+/** Marks unlabelled pixels in Pascal VOC and Cityscapes, and the foreground in many binary masks. */
+const VOID_VALUE = 255;
 const GREY_FACTOR = 0x010101;
 
 /** `#804080`, `128,64,128` or `128 64 128` as a 24-bit integer. */
@@ -36,8 +39,11 @@ export class MaskMatcher implements UnitMatcher {
   /** The keys and values of `labelMap`. */
   private readonly mappedKeys: Set<string>;
   private readonly mapsColors: boolean;
+  private hasTrueVoid = false;
+  private hasPredictedVoid = false;
 
-  constructor({ labelMap, ignore }: MatchOptions) {
+  constructor(private readonly options: TaskOptions) {
+    const { labelMap, ignore } = options;
     const entries = listLabelMapEntries(labelMap);
     for (const text of [...entries.map(([from]) => from), ...[ignore ?? []].flat()].map(String)) {
       const color = parseColor(text.trim());
@@ -57,12 +63,24 @@ export class MaskMatcher implements UnitMatcher {
       );
     }
     countPixelPairs(truth.values, predicted.values, (trueValue, predictedValue, count) => {
+      this.hasTrueVoid ||= trueValue === VOID_VALUE && !truth.isColor;
+      this.hasPredictedVoid ||= predictedValue === VOID_VALUE;
       sink.add(
         this.getLabel(trueValue, truth, trueCell),
         this.getLabel(predictedValue, predicted, predictedCell),
         count,
       );
     });
+  }
+
+  finish(): void {
+    const { options } = this;
+    const isMentioned = this.mappedKeys.has(String(VOID_VALUE)) || createRuleLookup(options).isIgnored(VOID_VALUE);
+    if (!this.hasTrueVoid || this.hasPredictedVoid || isMentioned || this.mapsColors || options.labels) return;
+    emitWarning(
+      options,
+      msg`the value 255 is in the true masks and is never predicted; set {ignore} to 255 if it marks unlabelled pixels, or give its class in {labelMap}`,
+    );
   }
 
   private getLabel(value: number, mask: Mask, cell: unknown): string {

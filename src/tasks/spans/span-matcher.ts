@@ -3,9 +3,11 @@ import { quoteValue } from '../../core/format-value.js';
 import { checkTextLength, MAX_CLASSES } from '../../core/limits.js';
 import { msg } from '../../core/message.js';
 import { isList } from '../../core/tensor.js';
+import { createRuleLookup, type RuleLookup } from '../../labels/class-rules.js';
 import { createClassLimitError } from '../../labels/label.js';
 import { addErrorPosition } from '../error-position.js';
-import { createRuleLookup, type MatchOptions, type SampleSink, type UnitMatcher } from '../unit-matcher.js';
+import type { TaskOptions } from '../task.js';
+import type { SampleSink, UnitMatcher } from '../unit-matcher.js';
 import { createSpanDecoder, getSchemePrefixes, matchSpans, type SpanDecoder } from './decode-spans.js';
 import { PREFIXES, parseTag, type Tag, UNTYPED } from './tag.js';
 
@@ -18,11 +20,11 @@ export class SpanMatcher implements UnitMatcher {
   /** One string for each type, since equal references compare fastest. */
   private readonly types = new Map<string, string>();
   private readonly decodeSpans: SpanDecoder;
-  private readonly rules: ReturnType<typeof createRuleLookup>;
+  private readonly rules: RuleLookup;
   private bilouTag: string | undefined;
   private hasOnlySingleTags: boolean | undefined;
 
-  constructor(private readonly options: MatchOptions) {
+  constructor(private readonly options: TaskOptions) {
     this.decodeSpans = createSpanDecoder(options.scheme);
     this.rules = createRuleLookup(options);
   }
