@@ -62,7 +62,10 @@ async function* readChangedRows(context: ResultContext): AsyncGenerator<ErrorRow
   const [baseRun, nextRun] = listModelEntries(context.runs).map(({ run }) => run);
   const base = getRowSource(baseRun, context);
   const next = getRowSource(nextRun, context);
-  const changedRows = findChangedRows(baseRun, nextRun, context.options);
+  const changedRows = findChangedRows(baseRun, nextRun, {
+    ...context.options,
+    isRowOrderShared: context.runs.sources.length === 1,
+  });
   if (!changedRows) {
     throw createOptionError(
       msg`{errors} needs paired runs; name the column that identifies a sample in {id}, or set {paired} if the rows correspond`,

@@ -12,7 +12,7 @@ import {
   parseNumberFlag,
 } from '../core/option-rules.js';
 import { type OptionRule, type OptionSchema, omitOptions, throwInvalidOption } from '../core/options.js';
-import { COMPARE_OPTIONS, type CompareOptions } from '../metrics/comparison/compare.js';
+import { COMPARE_OPTIONS, type CompareOptions } from '../metrics/comparison/comparison-types.js';
 import type { Gates } from '../metrics/gates/gate-targets.js';
 import { NORMALIZATIONS, type Normalization } from '../metrics/matrix/matrix.js';
 import { REPORT_OPTIONS, type ReportOptions } from '../metrics/report/report-types.js';

@@ -13,7 +13,7 @@ import {
 } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import { ConfmatError, createOptionError } from '../core/diagnostics.js';
+import { ConfmatError } from '../core/diagnostics.js';
 import { createFileError } from '../core/file-error.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -42,15 +42,6 @@ export function sharesOutputStream(): boolean {
 export function resolveRealPath(path: string): string {
   if (getFileStats(path)?.isFile() || getFileStats(path)?.isDirectory()) return realpathSync.native(path);
   return dirname(path) === path ? resolve(path) : join(resolveRealPath(dirname(path)), basename(path));
-}
-
-/** Refuses an output that is one of the inputs, under any of its names. */
-export function checkOutputsAreNotInputs(outputs: readonly string[], inputs: readonly (string | undefined)[]): void {
-  const getFileId = (stats: Stats | undefined): string | undefined =>
-    stats?.isFile() ? `${stats.dev} ${stats.ino}` : undefined;
-  const read = new Set(inputs.flatMap((path) => (path && getFileId(getFileStats(path))) || []));
-  const conflict = outputs.find((path) => !isStandardOutput(path) && read.has(getFileId(getFileStats(path)) ?? ''));
-  if (conflict) throw createOptionError(`the output ${conflict} is also an input; write to another file`);
 }
 
 interface Replacement {

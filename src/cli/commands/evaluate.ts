@@ -1,5 +1,6 @@
 import { dirname, relative, sep } from 'node:path';
-import { compareInputs, evaluateRuns } from '../../api/evaluate-runs.js';
+import type { compareInputs } from '../../api/compare-runs.js';
+import type { evaluateRuns } from '../../api/evaluate-runs.js';
 import {
   COMPARE_RUNS_OPTIONS,
   EVALUATE_RUNS_OPTIONS,
@@ -9,7 +10,7 @@ import {
 import { renderReport } from '../../api/render-report.js';
 import { COMPARISON_OPTIONS, MATRIX_OPTIONS } from '../../charts/matrix/matrix-options.js';
 import { type OptionSchema, pickOptions } from '../../core/options.js';
-import { COMPARE_OPTIONS } from '../../metrics/comparison/compare.js';
+import { COMPARE_OPTIONS } from '../../metrics/comparison/comparison-types.js';
 import { REPORT_OPTIONS } from '../../metrics/report/report-types.js';
 import type { CommandDefinition } from '../command.js';
 import {
@@ -82,7 +83,8 @@ export const COMMANDS: readonly CommandDefinition<EvaluationFlags>[] = [
       'confmat report forest.csv network.csv --metrics accuracy,macro.f1 -o results.tex',
       'confmat report folds.csv --by fold --mean',
     ],
-    run: (files, flags) => runEvaluation(evaluateRuns, EVALUATE_RUNS_OPTIONS, files, flags),
+    run: async (files, flags) =>
+      runEvaluation((await import('../../api/evaluate-runs.js')).evaluateRuns, EVALUATE_RUNS_OPTIONS, files, flags),
   },
   {
     name: 'compare',
@@ -98,6 +100,7 @@ export const COMMANDS: readonly CommandDefinition<EvaluationFlags>[] = [
       'confmat compare base.csv new.csv',
       'confmat compare base.csv new.csv --max-drop recall=0.02 --confidence 0.95 -o change.png --format markdown',
     ],
-    run: (files, flags) => runEvaluation(compareInputs, COMPARE_RUNS_OPTIONS, files, flags),
+    run: async (files, flags) =>
+      runEvaluation((await import('../../api/compare-runs.js')).compareInputs, COMPARE_RUNS_OPTIONS, files, flags),
   },
 ];
