@@ -3,7 +3,8 @@ import { quoteValue } from '../core/format-value.js';
 import { msg } from '../core/message.js';
 import { defineChoiceOption } from '../core/option-rules.js';
 import { validateOptions } from '../core/options.js';
-import { findChangedRows, listWrongRows } from '../metrics/comparison/changed-rows.js';
+import { getDisplayNames } from '../labels/names.js';
+import { findChangedRows, getRowIndex, listWrongRows } from '../metrics/comparison/changed-rows.js';
 import {
   type ComparisonResult,
   type EvaluationResult,
@@ -11,7 +12,7 @@ import {
   type ResultContext,
 } from '../metrics/results.js';
 import type { AnyRun, RowReader } from '../metrics/run.js';
-import { getSampleView, type SampleView } from '../metrics/run-access.js';
+import { getSampleView, isCorrectSample, type SampleView } from '../metrics/run-access.js';
 import { listModelEntries } from '../metrics/run-set.js';
 import { ROW_NUMBER_COLUMN } from './output-signatures.js';
 
@@ -46,14 +47,44 @@ function createErrorRow(row: ErrorRow, rowIndex: number, fields: ErrorRow): Erro
   return { [ROW_NUMBER_COLUMN]: rowIndex + 1, ...Object.fromEntries(entries), ...row };
 }
 
+/** Where a row is an image or a sentence, its columns do not show what was wrong, so a field lists its confusions. */
+function createConfusionDescriber(
+  run: AnyRun,
+  samples: SampleView,
+  { names }: ResultContext,
+): (rowIndex: number) => ErrorRow {
+  if (!('unit' in run && run.unit)) return () => ({});
+  const { labels } = run.matrix;
+  const displayNames = getDisplayNames(labels, names);
+  const nameByLabel = new Map<unknown, string>(labels.map((label, i) => [label, displayNames[i]]));
+  const getName = (label: unknown): string => nameByLabel.get(label) ?? String(label ?? '(invalid)');
+  let sample = 0;
+  // Rows are requested in ascending order, which is that of the samples.
+  return (rowIndex) => {
+    const counts = new Map<string, number>();
+    for (; sample < samples.yTrue.length && getRowIndex(samples, sample) <= rowIndex; sample++) {
+      if (getRowIndex(samples, sample) < rowIndex || isCorrectSample(samples, sample)) continue;
+      const pair = `${getName(samples.yTrue[sample])} → ${getName(samples.yPred[sample])}`;
+      counts.set(pair, (counts.get(pair) ?? 0) + (samples.sampleWeight?.[sample] ?? 1));
+    }
+    const largestFirst = [...counts].sort(([, a], [, b]) => b - a);
+    return { errors: largestFirst.map(([pair, count]) => `${pair}: ${count}`).join('; ') };
+  };
+}
+
 async function* readMisclassifiedRows(context: ResultContext): AsyncGenerator<ErrorRow> {
   const models = listModelEntries(context.runs);
   for (const { model, run } of models) {
     const { samples, readRows } = getRowSource(run, context);
     const rowIndices = listWrongRows(samples);
+    const describeConfusions = createConfusionDescriber(run, samples, context);
     let index = 0;
     for await (const row of readRows(rowIndices)) {
-      yield createErrorRow(row, rowIndices[index++], models.length > 1 ? { group: model } : {});
+      const rowIndex = rowIndices[index++];
+      yield createErrorRow(row, rowIndex, {
+        ...(models.length > 1 && { group: model }),
+        ...describeConfusions(rowIndex),
+      });
     }
   }
 }
@@ -71,11 +102,13 @@ async function* readChangedRows(context: ResultContext): AsyncGenerator<ErrorRow
       msg`{errors} needs paired runs; name the column that identifies a sample in {id}, or set {paired} if the rows correspond`,
     );
   }
+  const describeConfusions = createConfusionDescriber(nextRun, next.samples, context);
   let index = 0;
   for await (const row of next.readRows(changedRows.map(({ rowIndex }) => rowIndex))) {
     const { change, rowIndex, baseSample } = changedRows[index++];
-    const fields = baseSample === undefined ? { change } : { change, base_prediction: base.samples.yPred[baseSample] };
-    yield createErrorRow(row, rowIndex, fields);
+    const details =
+      baseSample === undefined ? describeConfusions(rowIndex) : { base_prediction: base.samples.yPred[baseSample] };
+    yield createErrorRow(row, rowIndex, { change, ...details });
   }
 }
 
