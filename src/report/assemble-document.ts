@@ -1,4 +1,5 @@
 import { describeGateTests } from '../metrics/report/method-notes.js';
+import { listModelEntries } from '../metrics/run-set.js';
 import { listSourceNotes } from './blocks/notes.js';
 import { transposeTable } from './blocks/reshape-table.js';
 import { createVerdict } from './blocks/verdict.js';
@@ -22,6 +23,10 @@ const DISPLAYABLE_IMAGE = /\.(png|svg|jpe?g|webp)$/i;
 export function withResultDefaults<Options extends DocumentOptions>(result: object, options: Options): Options {
   const { gates, warnings, sources } = result as DocumentOptions;
   return { ...options, sources, gates: options.gates ?? gates, warnings: options.warnings ?? warnings };
+}
+
+export function listRunNames({ runs, sources = [] }: DocumentOptions): string[] {
+  return runs ? listModelEntries(runs).map(({ model }) => model) : sources.map(({ name }) => name);
 }
 
 export function applyTranspose(tables: readonly TableBlock[], { options, strings }: Notation): TableBlock[] {

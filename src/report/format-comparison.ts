@@ -3,14 +3,19 @@ import { validateOptions } from '../core/options.js';
 import { type Comparison, checkComparison, type GroupedComparison } from '../metrics/comparison/comparison-types.js';
 import { describeTests } from '../metrics/report/method-notes.js';
 import { listModelEntries } from '../metrics/run-set.js';
-import { applyTranspose, assembleDocument, MAX_MARKDOWN_CLASSES, withResultDefaults } from './assemble-document.js';
+import {
+  applyTranspose,
+  assembleDocument,
+  listRunNames,
+  MAX_MARKDOWN_CLASSES,
+  withResultDefaults,
+} from './assemble-document.js';
 import { createGroupChangeTable, listChangeTables } from './blocks/comparison-tables.js';
 import { createConfusionTable, listConfusions } from './blocks/confusion-tables.js';
 import { createChangeMatrixTable } from './blocks/matrix-table.js';
 import { joinItems, listRunNotes, mergePhrases } from './blocks/notes.js';
 import { compareCounts } from './cell-counts.js';
 import { createNote, type ReportDocument, type TableBlock } from './document.js';
-import { listRunNames } from './format-report.js';
 import { createNotation, type Notation } from './notation.js';
 import { type DocumentOptions, TEXT_OPTIONS, type TextOptions } from './text-options.js';
 import { writeDocument, writeJson } from './write-document.js';

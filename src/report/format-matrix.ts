@@ -11,7 +11,7 @@ import { ConfusionMatrix, checkMatrix, NORMALIZATIONS } from '../metrics/matrix/
 import { computeMultilabelMatrices } from '../metrics/multilabel/matrices.js';
 import type { AnyRun } from '../metrics/run.js';
 import { isMultilabelRun } from '../metrics/run-access.js';
-import { assembleDocument } from './assemble-document.js';
+import { assembleDocument, listRunNames } from './assemble-document.js';
 import {
   createMatrixLayout,
   listMatrixTables,
@@ -115,8 +115,8 @@ export function writeMatrices(
   const blocks = listMatrixTables(matrices, options, tableNotation)
     .map((table) => (options.transpose ? transposeTable(table, tableNotation.strings.transposedCorner) : table))
     .map((table, i) => (hasTitles ? { ...table, title: entries[i].name, needsTitle: true } : table));
-  const names = sources.map(([name]) => name);
-  const subject = hasTitles ? joinItems(groups ? names : entries.map(({ name }) => name), notation) : '';
+  // One matrix has no heading line, so that its text reads back.
+  const subject = hasTitles ? joinItems(listRunNames(options), notation) : '';
   return writeDocument(
     assembleDocument({ heading: notation.strings.report, subject, blocks }, options, notation),
     options,

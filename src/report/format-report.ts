@@ -5,7 +5,13 @@ import type { GroupedReport, MultilabelReport, ScoreReport } from '../metrics/re
 import { checkReport } from '../metrics/report/report-values.js';
 import type { Run } from '../metrics/run.js';
 import { listModelEntries } from '../metrics/run-set.js';
-import { applyTranspose, assembleDocument, MAX_MARKDOWN_CLASSES, withResultDefaults } from './assemble-document.js';
+import {
+  applyTranspose,
+  assembleDocument,
+  listRunNames,
+  MAX_MARKDOWN_CLASSES,
+  withResultDefaults,
+} from './assemble-document.js';
 import {
   createModelTestTable,
   listGroupTables,
@@ -102,10 +108,6 @@ function listMethodPhrases(report: AnyReport, entries: readonly NamedReport[], n
   if (splitGroups(report).means.length > 0)
     phrases.push(['± is the sample standard deviation over the groups', '± 后为各分组间的样本标准差']);
   return phrases;
-}
-
-export function listRunNames({ runs, sources = [] }: DocumentOptions): string[] {
-  return runs ? listModelEntries(runs).map(({ model }) => model) : sources.map(({ name }) => name);
 }
 
 export function createReportDocument(report: AnyReport, options: DocumentOptions): ReportDocument {

@@ -10,14 +10,19 @@ const SEPARATOR = '(,| {2,})';
 const SUPPORT = `${SEPARATOR}(support|样本数)( +tp +fp +fn +tn)?`;
 const CHANGE = ' (change|变化)( high)?';
 
+const HEADING = '(Evaluation report|Comparison of two runs|评估报告|两次运行的比较)';
+
 const SIGNATURES = [
-  /^(PASSED|FAILED|INCONCLUSIVE): \d+ of \d+ gate|^(通过|未通过|无定论)：.*项门槛/,
-  // The line that names the runs, which only a title precedes.
-  /^(.*\n){0,4}(Evaluation report|Comparison of two runs|评估报告|两次运行的比较)(: |：|\n)/,
-  /^(true \/ predicted|predicted \/ true|真实 \/ 预测|预测 \/ 真实)(,| {2})/,
-  /^name,kind,.*\n("([^"]|"")*"|[^,\n]*),(class|average|overall|group|model|summary|metric|matrix),/,
-  /^(score|metric|指标)(,| {2,})(value|值|base(,| +)new(,| +)change|基准(,| +)新(,| +)变化)(,.* high)?( +p)?\n/,
-  new RegExp(`^(class|group|model|类别|分组|模型)${SEPARATOR}${AVERAGE}${METRIC}(.*${SUPPORT}|.*${CHANGE})\n`, 'i'),
+  /^(## \S+ |% )?((PASSED|FAILED|INCONCLUSIVE): [\d,]+ of [\d,]+ gates|(通过|未通过|无定论)：.*项门槛)/,
+  // An optional title, the line that names the runs, and a table.
+  new RegExp(`^(.*\n)?${HEADING}((: |：).*(\n {2}.*)*)?\n\n(.*\n)?.*\\S {2,}\\S`),
+  new RegExp(`^((## .*\n\n\\*\\*)|## |% )${HEADING}(: |：)`),
+  /^(\| )?(true \/ predicted|predicted \/ true|真实 \/ 预测|预测 \/ 真实)(,| {2}| +\|)/,
+  /^name,kind,.*\n("([^"]|"")*"|[^,\n]*),(class|average|overall|group|summary|metric),/,
+  /^<\?xml .*\n<testsuites .*\n {2}<testsuite name="confmat"/,
+  /^<!doctype html>\n<html lang="(en|zh)"><head><meta charset="utf-8"><meta http-equiv="Content-Security-Policy"/,
+  new RegExp(`^(score|指标)${SEPARATOR}(value|值|base|基准).*\n${AVERAGE}${METRIC}`, 'i'),
+  new RegExp(`^(class|group|类别|分组)${SEPARATOR}${AVERAGE}${METRIC}(.*${SUPPORT}|.*${CHANGE})\n`, 'i'),
   /^\{\n {2}"passed": (true|false),\n {2}"sources": \[/,
   /^\{\n {2}"classes": \[\n {4}\{\n {6}"label": .*,\n {6}"(precision|base|auc|support)": /,
   /^\{\n {2}"groups": \[\n {4}\{\n {6}"name": .*,\n( {6}"(model|slice)": .*\n)* {6}"(report|comparison)": \{/,
@@ -25,7 +30,7 @@ const SIGNATURES = [
 ];
 
 /**
- * Whether text is the start of a table, CSV or JSON report that confmat wrote, in this version or an earlier one.
+ * Whether text is the start of a report that confmat wrote, in this version or an earlier one.
  * @param head The first few kilobytes of a file.
  */
 export function isReportOutput(head: string): boolean {

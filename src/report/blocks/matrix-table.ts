@@ -105,7 +105,8 @@ export function listMatrixTables(
   const formatValue = normalize ? notation.formatMetric : notation.formatCount;
   const createMeanCell = (row: number, column: number): Cell => {
     const summary = computeMeanAndDeviation(runValues.map((values) => values[row * width + column]));
-    return { text: formatValue(summary.mean), deviation: formatValue(summary.std) };
+    const formatSummary = normalize ? notation.formatMetric : notation.formatNumber;
+    return { text: formatSummary(summary.mean), deviation: formatSummary(summary.std) };
   };
   if (mean) return [createGridTable(layout, notation, createMeanCell)];
   // A large matrix has millions of cells and few distinct values.

@@ -77,7 +77,7 @@ function createClassTable(report: MultilabelReport, notation: Notation): TableBl
     (name): Row => ({
       kind: 'average',
       cells: createCells(strings[name] + strings.averageSuffix, report[name] ?? {}),
-      rank: -1,
+      rank: -Number.MAX_VALUE,
     }),
   );
   const rows = showsPositiveOnly(report, notation)

@@ -59,7 +59,10 @@ function createTablePart(table: TableBlock, isPadded: boolean): Part {
     .map(
       (row) => `| ${row.map((text, k) => (isPadded ? padText(text, widths[k], columns[k]) : text)).join(' | ')} |\n`,
     );
-  const lines = body.map((text, i) => ({ text, rank: rows[i].hasFailedGate ? -2 : (rows[i].rank ?? i) }));
+  const lines = body.map((text, i) => ({
+    text,
+    rank: (rows[i].rank ?? i) - (rows[i].hasFailedGate ? rows.length : 0),
+  }));
   const title = table.needsTitle ? `**${escapeMarkdown(table.title)}**\n\n` : '';
   if (!table.isFolded) return { opening: title + header + ruleLine, lines, closing: '' };
   const summary = `<details><summary>${escapeSummary(table.title)}</summary>\n\n`;

@@ -21,13 +21,13 @@ const getFirstCell = (label, format) =>
     .split('\n')
     [{ csv: 1, table: 1, markdown: 2, latex: 4 }[format]].replace(/^\| |( +[|&])?[ ,]+8\b.*/g, '');
 
-test('a table lines up wide characters', () => {
+test('a table aligns wide characters', () => {
   expect(formatMatrix(createMatrix(['猫', 'dog']))).toBe(
     'true / predicted  猫  dog\n猫                 8    2\ndog                1    9\n',
   );
 });
 
-test('Markdown and LaTeX tables', () => {
+test('a matrix is a Markdown table or a LaTeX tabular', () => {
   expect(formatMatrix(createMatrix(['a', 'b']), { format: 'markdown', normalize: 'true', digits: 1 })).toBe(
     '| true / predicted |   a |   b |\n| ---------------- | --: | --: |\n| a                | 0.8 | 0.2 |\n| b                | 0.1 | 0.9 |\n\n',
   );
@@ -47,6 +47,8 @@ test.each([
   ['csv', '=1+1', `"'=1+1"`],
   ['csv', '@x', `"'@x"`],
   ['csv', '-1', '-1'],
+  ['table', '::error::x', ': :error::x'],
+  ['table', '##[error]x', '## [error]x'],
   ['table', '\x1b[2J\u202e', '\\u001b[2J\\u202e'],
 ])('in %s, %j stays text', (format, label, written) => {
   expect(getFirstCell(label, format)).toBe(written);
@@ -66,7 +68,7 @@ test('JSON is the report, and CSV one rectangle in which a class may be called a
   ]);
 });
 
-test('a comparison lists the worst first, and says what is missing', () => {
+test('a comparison lists the worst class first, and marks a missing one', () => {
   const base = createMatrix(
     ['a', 'b', 'c'],
     [
@@ -90,11 +92,14 @@ test('a comparison lists the worst first, and says what is missing', () => {
     { digits: 2 },
   ).split('\n');
   expect(
-    rows.slice(1, 4).map((row) =>
-      row
-        .split(/ +/)
-        .filter((_, i) => i === 0 || (i >= 4 && i <= 6))
-        .join(' '),
-    ),
+    rows
+      .slice(rows.findIndex((row) => row.startsWith('class')) + 1)
+      .slice(0, 3)
+      .map((row) =>
+        row
+          .split(/ +/)
+          .filter((_, i) => i === 0 || (i >= 4 && i <= 6))
+          .join(' '),
+      ),
   ).toEqual(['c 1.00 missing -', 'b 0.90 0.50 -0.40', 'a 0.80 1.00 +0.20']);
 });
