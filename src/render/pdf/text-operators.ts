@@ -11,8 +11,10 @@ export function formatRgb(color: Color): string {
 
 interface LineOperators {
   operators: string;
-  /** The line's characters from left to right, if the fonts' character maps do not give them. */
-  actualText?: string;
+  /** The line's characters from left to right. */
+  actualText: string;
+  /** Whether the fonts' character maps give those characters. */
+  isMapped: boolean;
 }
 
 /** The operators that show a line from the origin. Records its glyphs in `fonts`, where font k is named /Fk. */
@@ -49,7 +51,8 @@ function createLineOperators({ text, em, glyphs }: Line, fonts: Map<Face, UsedGl
   }
   return {
     operators: state && `${operators}]TJ`,
-    actualText: isMapped ? undefined : visualStarts.map(getVisualText).join(''),
+    actualText: visualStarts.map(getVisualText).join(''),
+    isMapped,
   };
 }
 
@@ -57,14 +60,15 @@ export function createTextOperators(texts: readonly Text[], fonts: Map<Face, Use
   const operatorsByLine = new Map<Line, LineOperators>();
   let currentColor: Color | undefined;
   const statements = texts.map(({ line, x, y, angle, color }) => {
-    const { operators, actualText } = operatorsByLine.getOrInsertComputed(line, () => createLineOperators(line, fonts));
+    const { operators, actualText, isMapped } = operatorsByLine.getOrInsertComputed(line, () => createLineOperators(line, fonts));
     const cos = Math.cos((angle * Math.PI) / 180);
     const sin = Math.sin((angle * Math.PI) / 180);
     const rotation = angle ? [cos, sin, -sin, cos].map((entry) => formatDecimal(entry, 1e5)).join(' ') : '1 0 0 1';
     const fill = color === currentColor ? '' : `${formatRgb(color)} rg `;
     currentColor = color;
     const statement = `${fill}${rotation} ${formatDecimal(x)} ${formatDecimal(y)} Tm${operators}`;
-    return actualText === undefined
+    // Extractors break rotated text into words or letters, unless they are told what it says.
+    return isMapped && angle === 0
       ? statement
       : `/Span<</ActualText<feff${encodeUtf16Hex(actualText)}>>>BDC ${statement} EMC`;
   });
