@@ -24,7 +24,7 @@ function normalizeValue({ kind, min, max }: ColorScale, value: number): number {
 /**
  * The colormap entry of each value. Values beyond the scale take the colour at its end, and NaN the
  * index after the last.
- * @param whole The values are whole counts, which matplotlib scales in single precision.
+ * @param areIntegers The values are integer counts, which matplotlib scales in single precision.
  */
 export function computeColorIndices(scale: ColorScale, values: Float64Array, areIntegers = false): Uint16Array {
   const { kind, min, max } = scale;
@@ -35,7 +35,7 @@ export function computeColorIndices(scale: ColorScale, values: Float64Array, are
     Math.max(0, Math.min(COLORMAP_SIZE - 1, Math.floor(normalize(value) * COLORMAP_SIZE)));
   // A large matrix is mostly zeros.
   const indices = new Uint16Array(values.length).fill(getIndex(0));
-  for (let i = 0; i < values.length; i++)
+  for (let i = 0, { length } = values; i < length; i++)
     if (values[i] !== 0) indices[i] = Number.isNaN(values[i]) ? COLORMAP_SIZE : getIndex(values[i]);
   return indices;
 }

@@ -1,3 +1,4 @@
+import { BoundedCache } from '../core/bounded-cache.js';
 import type { Box, Color, Mark, Point } from '../scene/scene.js';
 import { type Font, getEmPixels, type Line, shapeLine } from '../text/line.js';
 import { mapOutline } from '../text/outline.js';
@@ -31,6 +32,11 @@ export interface PlacedText extends Point {
 }
 
 const ALIGNMENT_FRACTIONS = { left: 0, center: 0.5, right: 1 };
+const MAX_CACHED_LENGTH = 32;
+const BLOCKS_PER_STYLE = 128;
+
+/** By font and alignment, and then by text. */
+const blockCache = new BoundedCache<string, BoundedCache<string, TextBlock>>(32);
 
 function getAnchor(box: Box, { horizontal, vertical }: Alignment, lastBaseline: number, lastDescent: number): Point {
   const heights = {
@@ -44,7 +50,7 @@ function getAnchor(box: Box, { horizontal, vertical }: Alignment, lastBaseline: 
   return { x: widths[horizontal], y: heights[vertical] };
 }
 
-export function measureText(font: Font, text: string, alignment: Alignment): TextBlock {
+function computeTextBlock(font: Font, text: string, alignment: Alignment): TextBlock {
   const shaped = text.split(LINE_BREAK).map((part) => shapeLine(font, part));
   const em = getEmPixels(font);
   const { spacing } = font.stack.primary;
@@ -84,6 +90,15 @@ export function measureText(font: Font, text: string, alignment: Alignment): Tex
     box: translateBox(rotatedBox, -pageAnchor.x, -pageAnchor.y),
     ink: translateBox(ink, -localAnchor.x, -localAnchor.y),
   };
+}
+
+/** The fitter measures the same labels again for each frame that it tries. */
+export function measureText(font: Font, text: string, alignment: Alignment): TextBlock {
+  if (text.length > MAX_CACHED_LENGTH) return computeTextBlock(font, text, alignment);
+  const { horizontal, vertical, angle, pivot } = alignment;
+  const key = `${font.stack.serial} ${font.points} ${font.dpi} ${horizontal} ${vertical} ${angle} ${pivot}`;
+  const blocks = blockCache.get(key) ?? blockCache.set(key, new BoundedCache(BLOCKS_PER_STYLE));
+  return blocks.get(text) ?? blocks.set(text, computeTextBlock(font, text, alignment));
 }
 
 export function getTextBounds({ block, x, y }: PlacedText): Box {

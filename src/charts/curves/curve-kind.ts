@@ -1,9 +1,10 @@
 import type { OptionSchema } from '../../core/options.js';
 import type { Label } from '../../labels/label.js';
 import { createScale, type Scale } from '../../layout/scale.js';
-import type { ScoreSource } from '../../metrics/curves/curve-input.js';
+import { isRun, type ScoreSource } from '../../metrics/curves/curve-input.js';
 import type { CurvePoints } from '../../metrics/curves/mean-curve.js';
 import type { CurveDetails, OperatingPoint } from '../../metrics/curves/one-vs-rest.js';
+import { getRunScores } from '../../metrics/run-access.js';
 import type { Point } from '../../scene/scene.js';
 import type { Interval } from '../../stats/intervals.js';
 import type { ChartDefinition } from '../chart.js';
@@ -66,6 +67,16 @@ export interface CurveKind<Curve> {
 /** As in scikit-learn's displays: a curve along an edge stays clear of the spine. */
 export const UNIT_SCALE = createScale('linear', -0.01, 1.01);
 export const DIAGONAL = { xs: [0, 1], ys: [0, 1] };
+
+/** For fewer samples, sorting them is faster than building the bins of a compact curve. */
+const MIN_COMPACT_SAMPLES = 50_000;
+
+/** A compact curve draws the same line. Undefined leaves the choice to the curve call. */
+export function prefersCompact(source: ScoreSource): true | undefined {
+  const scores = isRun(source) ? getRunScores(source) : source;
+  const { length = 0 } = (scores?.yTrue ?? {}) as { length?: number };
+  return length >= MIN_COMPACT_SAMPLES || scores?.yScore instanceof Map || undefined;
+}
 
 export function listCurveExamples(name: string): string[] {
   return [

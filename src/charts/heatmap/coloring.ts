@@ -25,8 +25,10 @@ export function getValueRange(tables: readonly Float64Array[]): ValueRange {
   let max = -Infinity;
   let minPositive = Infinity;
   for (const values of tables) {
-    for (let i = 0; i < values.length; i++) {
+    for (let i = 0, { length } = values; i < length; i++) {
       const value = values[i];
+      // A large matrix is mostly zeros.
+      if (value === 0 && min <= 0 && max >= 0) continue;
       if (value < min) min = value;
       if (value > max) max = value;
       if (value > 0 && value < minPositive) minPositive = value;

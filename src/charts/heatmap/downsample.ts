@@ -25,10 +25,10 @@ export function downsampleGrid(grid: Grid, zeroIndex: number): Grid {
 }
 
 function mergeRow(source: Uint16Array, target: Uint16Array, priorities: Int32Array, zeroIndex: number): void {
-  for (let column = 0; column < source.length; column++) {
+  for (let column = 0, { length } = source; column < length; column++) {
     const index = source[column];
     if (index === zeroIndex) continue;
-    const targetColumn = Math.floor((column * target.length) / source.length);
+    const targetColumn = Math.floor((column * target.length) / length);
     if (priorities[index] > priorities[target[targetColumn]]) target[targetColumn] = index;
   }
 }

@@ -14,16 +14,24 @@ export function paintGrid(raster: Raster, { box, rows, columns, cells, palette }
   const { bytes, channels, width, firstRow, endRow, left, top } = raster;
   const xs = getCellStarts(box.x0 - left, box.x1 - left, columns, 0, width);
   const ys = getCellStarts(top - box.y1, top - box.y0, rows, firstRow, endRow);
+  const rowBytes = (xs[columns] - xs[0]) * channels;
+  // Most cells of a large matrix have the colour of its top right one, so each row starts as a copy of that.
+  const baseIndex = cells[columns - 1];
+  const baseRow = Buffer.allocUnsafe(rowBytes);
+  if (rowBytes > 0) setPixel(baseRow, channels, 0, palette[baseIndex]);
+  for (let filled = channels; filled < rowBytes; filled *= 2) baseRow.copyWithin(filled, 0, filled);
   for (let row = 0; row < rows; row++) {
     if (ys[row] === ys[row + 1]) continue;
     const start = getByteOffset(raster, xs[0], ys[row]);
-    let byteOffset = start;
-    for (let column = 0, x = xs[0]; column < columns; column++) {
-      const color = palette[cells[row * columns + column]];
-      for (const end = xs[column + 1]; x < end; x++, byteOffset += channels)
-        setPixel(bytes, channels, byteOffset, color);
+    bytes.set(baseRow, start);
+    for (let column = 0, cell = row * columns; column < columns; column++, cell++) {
+      if (cells[cell] === baseIndex) continue;
+      const color = palette[cells[cell]];
+      const end = start + (xs[column + 1] - xs[0]) * channels;
+      for (let offset = start + (xs[column] - xs[0]) * channels; offset < end; offset += channels)
+        setPixel(bytes, channels, offset, color);
     }
     for (let y = ys[row] + 1; y < ys[row + 1]; y++)
-      bytes.copyWithin(getByteOffset(raster, xs[0], y), start, byteOffset);
+      bytes.copyWithin(getByteOffset(raster, xs[0], y), start, start + rowBytes);
   }
 }

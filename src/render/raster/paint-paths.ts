@@ -75,12 +75,14 @@ export function paintPaths(raster: Raster, paths: readonly Path[], clip?: Box): 
   for (const path of paths) drawPath(context, raster, region, path);
 
   const { data } = context.getImageData(0, 0, width, height);
-  for (let y = 0, sourceOffset = 0; y < height; y++) {
+  // Most of the canvas is transparent, and is skipped a whole pixel at a time.
+  const pixels = new Int32Array(data.buffer, data.byteOffset, width * height);
+  for (let y = 0, pixel = 0; y < height; y++) {
     const rowOffset = getByteOffset(raster, region.x0, region.y0 + y);
-    for (let x = 0; x < width; x++, sourceOffset += 4) {
-      if (data[sourceOffset + 3] === 0) continue;
-      const color = (data[sourceOffset] << 16) | (data[sourceOffset + 1] << 8) | data[sourceOffset + 2];
-      blendPixel(bytes, channels, rowOffset + x * channels, color, data[sourceOffset + 3]);
+    for (let x = 0; x < width; x++, pixel++) {
+      if (pixels[pixel] === 0 || data[4 * pixel + 3] === 0) continue;
+      const color = (data[4 * pixel] << 16) | (data[4 * pixel + 1] << 8) | data[4 * pixel + 2];
+      blendPixel(bytes, channels, rowOffset + x * channels, color, data[4 * pixel + 3]);
     }
   }
 }

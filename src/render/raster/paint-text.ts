@@ -14,12 +14,18 @@ function paintMask(bitmap: Bitmap, mask: GlyphMask, left: number, top: number, c
   const { coverage, offset, width } = mask;
   const from = Math.max(0, -left);
   const to = Math.min(width, bitmap.width - left);
+  const start = getByteOffset(bitmap, left + from, top);
+  const stride = bitmap.width * channels + 1;
   const endRow = Math.min(mask.height, bitmap.endRow - top);
   for (let row = Math.max(0, bitmap.firstRow - top); row < endRow; row++) {
-    const start = getByteOffset(bitmap, left, top + row);
-    for (let x = from; x < to; x++) {
-      const alpha = coverage[offset + row * width + x];
-      if (alpha > 0) blendPixel(bytes, channels, start + x * channels, color, alpha);
+    let byteOffset = start + row * stride;
+    for (
+      let source = offset + row * width + from, end = source + to - from;
+      source < end;
+      source++, byteOffset += channels
+    ) {
+      const alpha = coverage[source];
+      if (alpha > 0) blendPixel(bytes, channels, byteOffset, color, alpha);
     }
   }
 }
