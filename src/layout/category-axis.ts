@@ -2,7 +2,7 @@ import { type Font, getEmPixels, shapeLine } from '../text/line.js';
 import { LINE_BREAK, wrapText } from '../text/wrap.js';
 import { type Side, TICK_ALIGNMENT, type Tick } from './axis.js';
 import { getWidth, unionBoxes } from './box.js';
-import { type Alignment, measureText } from './text-block.js';
+import { type Alignment, createTextMeasurer, measureText } from './text-block.js';
 
 /** How the names along an axis are written. */
 export interface CategoryStyle {
@@ -87,10 +87,10 @@ export function getMaxLabelWidth(ticks: readonly Tick[]): number {
 export function createCategoryTicks(names: readonly string[], style: CategoryStyle): CategoryTicks {
   const { font, side, step } = style;
   const em = getEmPixels(font);
-  const alignment = getCategoryAlignment(side, style.rotation);
+  const measure = createTextMeasurer(font, getCategoryAlignment(side, style.rotation));
   const ticks = listTickIndices(names.length, step, style.keepsLast).map((i) => ({
     value: i,
-    label: measureText(font, wrapText(font, names[i], style.wrapWidth * em), alignment),
+    label: measure(wrapText(font, names[i], style.wrapWidth * em)),
   }));
   return { ticks, minBandSize: getTickPitch(ticks, side === 'top' || side === 'bottom', em) / step };
 }

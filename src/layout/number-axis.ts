@@ -5,7 +5,7 @@ import { computeLinearTicks } from './linear-ticks.js';
 import { computeLogTicks } from './log-ticks.js';
 import { mapToRange, type Scale } from './scale.js';
 import { applyMinusSign, type Style } from './style.js';
-import { measureText } from './text-block.js';
+import { createTextMeasurer } from './text-block.js';
 import { formatTickLabels, type TickLabels } from './tick-labels.js';
 
 /** The length of axis that matplotlib allows each label, in ems. */
@@ -41,12 +41,13 @@ export function createNumberAxis(
   formatLabel: (label: string) => string = String,
 ): Axis & { offset: string } {
   const { values, labels, offset } = createTickLabels(scale, length / getEmPixels(style.font) / LABEL_SPACING[side]);
+  const measure = createTextMeasurer(style.font, TICK_ALIGNMENT[side]);
   const getFraction = mapToRange(scale, 0, 1);
   const ticks = values.flatMap((value, i) => {
     if (!(getFraction(value) >= -1e-10 && getFraction(value) <= 1 + 1e-10)) return [];
     return {
       value,
-      label: measureText(style.font, applyMinusSign(style, formatLabel(labels[i])), TICK_ALIGNMENT[side]),
+      label: measure(applyMinusSign(style, formatLabel(labels[i]))),
     };
   });
   return { scale, ticks, offset: applyMinusSign(style, offset) };

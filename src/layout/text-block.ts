@@ -33,10 +33,10 @@ export interface PlacedText extends Point {
 
 const ALIGNMENT_FRACTIONS = { left: 0, center: 0.5, right: 1 };
 const MAX_CACHED_LENGTH = 32;
-const BLOCKS_PER_STYLE = 128;
+const BLOCKS_PER_STYLE = 512;
 
 /** By font and alignment, and then by text. */
-const blockCache = new BoundedCache<string, BoundedCache<string, TextBlock>>(32);
+const blockCache = new BoundedCache<string, BoundedCache<string, TextBlock>>(24);
 
 function getAnchor(box: Box, { horizontal, vertical }: Alignment, lastBaseline: number, lastDescent: number): Point {
   const heights = {
@@ -92,13 +92,19 @@ function computeTextBlock(font: Font, text: string, alignment: Alignment): TextB
   };
 }
 
-/** The fitter measures the same labels again for each frame that it tries. */
-export function measureText(font: Font, text: string, alignment: Alignment): TextBlock {
-  if (text.length > MAX_CACHED_LENGTH) return computeTextBlock(font, text, alignment);
+/** Measures texts of one font and alignment. It caches, since the fitter measures the same labels for each frame that it tries. */
+export function createTextMeasurer(font: Font, alignment: Alignment): (text: string) => TextBlock {
   const { horizontal, vertical, angle, pivot } = alignment;
   const key = `${font.stack.serial} ${font.points} ${font.dpi} ${horizontal} ${vertical} ${angle} ${pivot}`;
   const blocks = blockCache.get(key) ?? blockCache.set(key, new BoundedCache(BLOCKS_PER_STYLE));
-  return blocks.get(text) ?? blocks.set(text, computeTextBlock(font, text, alignment));
+  return (text) => {
+    if (text.length > MAX_CACHED_LENGTH) return computeTextBlock(font, text, alignment);
+    return blocks.get(text) ?? blocks.set(text, computeTextBlock(font, text, alignment));
+  };
+}
+
+export function measureText(font: Font, text: string, alignment: Alignment): TextBlock {
+  return createTextMeasurer(font, alignment)(text);
 }
 
 export function getTextBounds({ block, x, y }: PlacedText): Box {

@@ -4,7 +4,7 @@ import { msg } from '../../core/message.js';
 import { getHeight, getWidth } from '../../layout/box.js';
 import { createBandScale, mapToRange } from '../../layout/scale.js';
 import { toPixels } from '../../layout/style.js';
-import { type Alignment, addText, measureText, type TextBlock } from '../../layout/text-block.js';
+import { type Alignment, addText, createTextMeasurer, measureText, type TextBlock } from '../../layout/text-block.js';
 import type { Box, Mark } from '../../scene/scene.js';
 import { shapeLine } from '../../text/line.js';
 import { type Figure, listFontSizes } from '../figure.js';
@@ -79,6 +79,9 @@ export class CellValues {
     const { xNames, yNames } = this.heatmap;
     const marks: Mark[] = [];
     if (fontSizes[0] === undefined) return marks;
+    const measurers = fontSizes.map(
+      (points) => points && createTextMeasurer({ ...this.figure.style.font, points }, CENTERED),
+    );
     const blocksByRegion = fontSizes.map(() => new Map<string, TextBlock>());
     for (const [index, { cells, palette }] of colors.entries()) {
       const frame = frames[index];
@@ -86,11 +89,9 @@ export class CellValues {
       const getY = mapToRange(createBandScale(yNames.length, true), frame.y0, frame.y1);
       this.getTexts()[index].forEach((text, cell) => {
         const region = this.getRegion(cell);
-        const points = fontSizes[region];
-        if (!text || points === undefined) return;
-        const block = blocksByRegion[region].getOrInsertComputed(text, () =>
-          measureText({ ...this.figure.style.font, points }, text, CENTERED),
-        );
+        const measure = measurers[region];
+        if (!text || !measure) return;
+        const block = blocksByRegion[region].getOrInsertComputed(text, measure);
         addText(
           marks,
           { block, x: getX(cell % xNames.length), y: getY(Math.floor(cell / xNames.length)) },
