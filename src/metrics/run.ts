@@ -11,6 +11,8 @@ export interface Subjects {
   ids: readonly string[];
   /** For each sample, an index into `ids`. */
   indices: Uint32Array;
+  /** Where subjects are images or sentences: the larger units, such as patients, with one index for each of `ids`. */
+  clusters?: Subjects;
   /** Where a subject is a source row, as an image is: the index of each one's row, ascending. Default: 0, 1, 2, … */
   rowIndices?: ArrayLike<number>;
 }

@@ -11,10 +11,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import statsmodels.api as sm
+from scipy import special, stats
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
 from statsmodels.stats.contingency_tables import mcnemar
-from statsmodels.stats.proportion import proportion_confint
+from statsmodels.stats.multitest import multipletests
+from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
 from scores import to_json
 
@@ -113,6 +116,54 @@ def create_paired_case(rng: np.random.Generator) -> dict[str, Any]:
     }
 
 
+def create_calibration_case(rng: np.random.Generator) -> dict[str, Any]:
+    subject_count = int(rng.choice([15, 40]))
+    subjects = np.repeat(np.arange(subject_count), rng.integers(1, 7, subject_count))
+    logits = rng.normal(size=subject_count)[subjects] + rng.normal(size=len(subjects))
+    y_true = (rng.random(len(subjects)) < special.expit(logits)).astype(int)
+    y_score = special.expit(rng.choice([0.3, 1, 4]) * logits + rng.normal()).round(4).clip(1e-4, 1 - 1e-4)
+    predictors = special.logit(y_score)
+    models = {
+        "calibrationSlope": sm.GLM(y_true, sm.add_constant(predictors), sm.families.Binomial()),
+        "calibrationIntercept": sm.GLM(y_true, np.ones(len(y_true)), sm.families.Binomial(), offset=predictors),
+    }
+    expected, clustered = {}, {}
+    critical_value = stats.t.ppf(0.975, subject_count - 1) * math.sqrt(subject_count / (subject_count - 1))
+    for name, model in models.items():
+        fit = model.fit(method="newton", tol=1e-13, start_params=np.zeros(model.exog.shape[1]) if name.endswith("Slope") else [-predictors.mean()])
+        expected |= {name: fit.params[-1], f"{name}Interval": fit.conf_int()[-1]}
+        robust = model.fit(start_params=fit.params, cov_type="cluster", cov_kwds={"groups": subjects, "use_correction": False})
+        clustered[f"{name}Interval"] = fit.params[-1] + critical_value * robust.bse[-1] * np.array([-1, 1])
+    observed, predicted = calibration_curve(y_true, y_score, n_bins=4, strategy="quantile")
+    edges = np.percentile(y_score, [0, 25, 50, 75, 100])
+    sizes = np.bincount(np.searchsorted(edges[1:-1], y_score))
+    expected["ece"] = np.average(np.abs(observed - predicted), weights=sizes)
+    intervals = np.transpose(proportion_confint((observed * sizes).round(), sizes, method="wilson"))
+    curve = {"fractionPositive": observed, "meanPredicted": predicted, "binEdges": edges, "fractionPositiveIntervals": intervals}
+    return {"yTrue": y_true, "yScore": y_score, "subjects": subjects, "expected": expected, "clustered": clustered, "curve": curve}
+
+
+def create_count_case(rng: np.random.Generator) -> dict[str, Any]:
+    """Two independent 2 × 2 matrices with equal class sizes, where the permutation test of recall is Fisher's."""
+    size = int(rng.choice([12, 60, 500]))
+    tn, tp = (int(count) for count in rng.integers(size // 2, size, 2))
+    fp, fn = size - tn, size - tp
+    next_tp = int(rng.binomial(size, 0.9 * tp / size))
+    jaccard = np.array(proportion_confint(tp, tp + fp + fn, method="wilson"))
+    ratios = {"positiveLikelihoodRatioInterval": (tp, size, fp, size), "negativeLikelihoodRatioInterval": (fn, size, tn, size)}
+    p_values = rng.uniform(0, 0.3, 5).round(2)
+    return {
+        "base": [[tn, fp], [fn, tp]],
+        "next": [[tn, fp], [size - next_tp, next_tp]],
+        "f1Interval": 2 * jaccard / (1 + jaccard),
+        "ratios": {name: confint_proportions_2indep(*counts, method="score", compare="ratio") for name, counts in ratios.items()},
+        "recallChangeInterval": confint_proportions_2indep(next_tp, size, tp, size, method="newcomb"),
+        "fisher": stats.fisher_exact([[tp, fn], [next_tp, size - next_tp]]).pvalue,
+        "pValues": p_values,
+        "holm": multipletests(p_values, method="holm")[1],
+    }
+
+
 def create_fixtures() -> dict[str, list[Any]]:
     rng = np.random.default_rng(1)
     paired = to_json([create_paired_case(rng) for _ in range(30)])
@@ -122,4 +173,6 @@ def create_fixtures() -> dict[str, list[Any]]:
         "paired": [case | {"delong": result} for case, result in zip(paired, json.loads(output))],
         "probabilities": to_json([create_probability_case(rng) for _ in range(60)]),
         "multilabel": to_json([create_multilabel_case(rng) for _ in range(30)]),
+        "calibration": to_json([create_calibration_case(rng) for _ in range(12)]),
+        "count-intervals": to_json([create_count_case(rng) for _ in range(20)]),
     }

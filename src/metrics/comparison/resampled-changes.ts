@@ -26,7 +26,7 @@ import {
 import type { CellList } from '../matrix/agreement.js';
 import { getMetricRange } from '../registry.js';
 import type { Evaluation, LabelPart } from '../report/evaluation.js';
-import { createLabelUnits, createTaskUnits } from '../report/run-units.js';
+import { createLabelUnits, createTaskUnits, getUnitIndices } from '../report/run-units.js';
 import type { Run } from '../run.js';
 import type { ComparisonTests } from './comparison-types.js';
 
@@ -133,11 +133,16 @@ function createPairedUnits(
   const { subjects, sampleWeight: weights } = base.samples ?? {};
   const alignCells = (): Uint32Array => nextIndices.map((index) => nextCells[index]);
   if (!subjects) return createPairUnits(baseCells, alignCells(), baseCellCount, weights);
-  const basePart = { subjectIndices: subjects.indices, cells: baseCells, cellOffset: 0, weights };
+  const basePart = {
+    subjectIndices: getUnitIndices(subjects, subjects.indices),
+    cells: baseCells,
+    cellOffset: 0,
+    weights,
+  };
   const createUnits = (nextPart: Partial<SubjectSamples>): Units =>
     createSubjectUnits(
       [basePart, { ...basePart, cellOffset: baseCellCount, ...nextPart }],
-      subjects.ids.length,
+      (subjects.clusters ?? subjects).ids.length,
       baseCellCount + nextCellCount,
     );
   if (!(base.run as Run).unit) return createUnits({ cells: alignCells() });
@@ -146,7 +151,11 @@ function createPairedUnits(
     next.samples?.subjects?.indices ?? [],
     (index) => baseSubjects.get(index) ?? -1,
   );
-  return createUnits({ subjectIndices, cells: nextCells, weights: next.samples?.sampleWeight });
+  return createUnits({
+    subjectIndices: getUnitIndices(subjects, subjectIndices),
+    cells: nextCells,
+    weights: next.samples?.sampleWeight,
+  });
 }
 
 function testMcNemar({ counts, cells }: Units, { rows, columns }: CellList): NonNullable<ComparisonTests['mcnemar']> {

@@ -1,12 +1,12 @@
 import { createInputError, createOptionError } from '../../core/diagnostics.js';
 import { msg } from '../../core/message.js';
-import { validateOptions } from '../../core/options.js';
+import { pickOptions, validateOptions } from '../../core/options.js';
 import { getCommonLength } from '../../labels/label-encoder.js';
 import { toWeights } from '../../labels/weights.js';
 import { measureDesignEffect } from '../../stats/design-effect.js';
 import { computeWilsonInterval, getCriticalValue, type Interval } from '../../stats/intervals.js';
 import { sumValues } from '../../stats/sum.js';
-import type { AnyRun, Samples, Subjects } from '../run.js';
+import type { Samples, Subjects } from '../run.js';
 import { getRunScores } from '../run-access.js';
 import {
   type BinarizedScores,
@@ -18,6 +18,7 @@ import {
 } from './binary-problem.js';
 import { assignBins, sumBins } from './calibration-bins.js';
 import { CALIBRATION_OPTIONS, type CalibrationOptions } from './calibration-options.js';
+import { isRun, mapScoreSources, type ScoreSource } from './curve-input.js';
 import { findNonProbability, validateColumn } from './validate-scores.js';
 
 export { CALIBRATION_OPTIONS, type CalibrationOptions };
@@ -141,34 +142,13 @@ function binForecasts(forecasts: Forecasts, options: CalibrationOptions, subject
   return { ...curve, fractionPositiveIntervals, confidence };
 }
 
-type CalibrationInput = ScoredSamples | Samples | AnyRun;
+type CalibrationInput = (ScoreSource | Samples) & CalibrationOptions & { subjects?: Subjects | undefined };
 
-function getInputScores(input: CalibrationInput): ScoredSamples | undefined {
-  if (!('yTrue' in input)) return input.scores;
-  if (!('yScore' in input)) return undefined;
-  // A multi-label run has label lists, and no `multilabel` flag.
-  const isRun =
-    input.yScore instanceof Map && 'labels' in input && Array.isArray((input.yTrue as ArrayLike<unknown>)[0]);
-  return isRun ? getRunScores(input as AnyRun) : (input as ScoredSamples);
-}
-
-/**
- * Computes a calibration curve, as scikit-learn's `calibration_curve` does, with its histogram and ECE.
- * @param input A run; `{ yTrue, yScore }` with probabilities; or `{ yTrue, yPred, predScore }` with the predicted class's.
- * @param options `bins`, `binning` and `confidence`. They may also be keys of `input`.
- * @returns The curve. With more than two classes, it is that of the predicted class's confidence.
- * @throws ConfmatError if the input has no scores, or a score is outside 0 to 1.
- * @example
- * computeCalibrationCurve({ yTrue: [0, 1, 1], yScore: [0.2, 0.4, 0.9], bins: 5 }).ece;
- */
-export function computeCalibrationCurve(
-  input: CalibrationInput & CalibrationOptions & { subjects?: Subjects | undefined },
-  options: CalibrationOptions = {},
-): CalibrationCurve {
+function computeSourceCurve(input: CalibrationInput, options: CalibrationOptions): CalibrationCurve {
   validateOptions(input, CALIBRATION_OPTIONS, [...SCORED_SAMPLE_KEYS, ...SAMPLE_KEYS, ...RUN_KEYS]);
-  validateOptions(options, CALIBRATION_OPTIONS);
   const samples = ('yTrue' in input ? input : input.samples) as Samples | undefined;
-  const scoredSamples = getInputScores(input);
+  const plainScores = 'yScore' in input ? (input as ScoredSamples) : undefined;
+  const scoredSamples = isRun(input) ? getRunScores(input) : plainScores;
   if (!scoredSamples && !samples?.predScore)
     throw createInputError(msg`calibration needs yScore, or yPred with {predScore}; give either`);
   const scores = scoredSamples && binarizeTargets(scoredSamples);
@@ -179,6 +159,25 @@ export function computeCalibrationCurve(
     );
   const forecasts = scores ? getScoreForecasts(scores) : getConfidenceForecasts(samples as Samples);
   checkProbabilities([forecasts.probabilities], 'calibration');
-  const { bins = input.bins, binning = input.binning, confidence = input.confidence } = options;
-  return binForecasts(forecasts, { bins, binning, confidence }, samples?.subjects);
+  const settings: CalibrationOptions = { ...input, ...pickOptions<CalibrationOptions>(options, CALIBRATION_OPTIONS) };
+  return binForecasts(forecasts, settings, samples?.subjects);
+}
+
+/**
+ * Computes a calibration curve, as scikit-learn's `calibration_curve` does, with its histogram and ECE.
+ * @param input A run; `{ yTrue, yScore }` with probabilities; or `{ yTrue, yPred, predScore }` with the predicted class's. A Map of these gives a Map.
+ * @param options `bins`, `binning` and `confidence`. They may also be keys of `input`.
+ * @returns The curve. With more than two classes, it is that of the predicted class's confidence.
+ * @throws ConfmatError if the input has no scores, or a score is outside 0 to 1.
+ * @example
+ * computeCalibrationCurve({ yTrue: [0, 1, 1], yScore: [0.2, 0.4, 0.9], bins: 5 }).ece;
+ */
+export function computeCalibrationCurve<Name>(
+  input: ReadonlyMap<Name, CalibrationInput>,
+  options?: CalibrationOptions,
+): Map<Name, CalibrationCurve>;
+export function computeCalibrationCurve(input: CalibrationInput, options?: CalibrationOptions): CalibrationCurve;
+export function computeCalibrationCurve(input: unknown, options: CalibrationOptions = {}): unknown {
+  validateOptions(options, CALIBRATION_OPTIONS);
+  return mapScoreSources(input, options, computeSourceCurve);
 }

@@ -26,7 +26,7 @@ export interface SubjectSamples {
 }
 
 /** Units of equally many cells each, all of weight 1. */
-export function createUniformUnits(counts: Float64Array, cells: Uint32Array): Units {
+function createUniformUnits(counts: Float64Array, cells: Uint32Array): Units {
   const stride = cells.length / counts.length;
   return {
     counts,

@@ -29,8 +29,6 @@ interface IntervalOptions {
 /** An interval with its method, or why there is none. */
 type IntervalResult = StatisticName & ({ interval: Interval; method: IntervalMethod } | { reason: string });
 
-/** The bootstrap underestimates the optimism of a maximum. With its estimate alone, recall is covered under 90% of the time. */
-const OPTIMISM_FACTOR = 2;
 const TOO_FEW_SAMPLES = `the interval needs at least ${MIN_UNIT_COUNT} samples`;
 const TOO_FEW_SUBJECTS = `the interval needs at least ${MIN_UNIT_COUNT} subjects, images or sentences`;
 const NO_VARIATION = 'the metric does not vary between samples, or is undefined in over a tenth of the resamples';
@@ -83,10 +81,7 @@ function* accountForSelection(
   return results.map((result) => {
     const effect = effects.get(getStatisticKey(result, labels));
     if (!effect || !('interval' in result)) return result;
-    const bounds = [
-      ...effect.intervals.flat(),
-      ...result.interval.map((bound) => bound - OPTIMISM_FACTOR * effect.optimism),
-    ];
+    const bounds = [...effect.intervals.flat(), ...result.interval.map((bound) => bound - effect.optimism)];
     const interval = spanValues([...result.interval, ...bounds.filter(Number.isFinite)], getMetricRange(result.metric));
     return { ...result, interval, method: 'selection-bootstrap' };
   });
@@ -175,7 +170,7 @@ export function* addIntervals(
     parts.push(yield* computeResampledIntervals({ estimator: taskEstimator, statistics }, units, options));
   }
   Object.assign(report, { ...options, intervalMethods: {} });
-  if (samples?.subjects) report.resamplingUnit = (run as Run).unit ?? 'subject';
+  if (samples?.subjects) report.resamplingUnit = (!samples.subjects.clusters && (run as Run).unit) || 'subject';
   for (const result of parts.flat()) setInterval(report, result);
   const reasons = Object.values(report.undefinedReasons ?? {});
   const sizeReason = [TOO_FEW_SUBJECTS, TOO_FEW_SAMPLES].find((reason) => reasons.includes(reason));
