@@ -93,7 +93,7 @@ function listMatrixEmbeddings(
       ...(isByRow && { normalize: 'true' as const }),
       // Figures side by side share a colour scale.
       ...(isByRow && hasGrid && !options.scale && { vmin: 0, vmax: 1 }),
-      ...(!options.theme && { cmap: 'Blues', crop: true }),
+      ...(!options.theme && { cmap: 'Blues', crop: true, zeros: !isByRow }),
       ...(isSmall && { width: SMALL_MATRIX_WIDTH, fontSize: 9 }),
       ...options,
       ...EMBEDDED,

@@ -1,6 +1,6 @@
 import { formatInteger } from '../../core/format-value.js';
 import type { Phrase } from '../../core/locale.js';
-import type { MetricName } from '../../metrics/registry.js';
+import { getMetric, type MetricName } from '../../metrics/registry.js';
 import { describeThresholdSelection } from '../../metrics/report/method-notes.js';
 import type { MultilabelReport } from '../../metrics/report/report-types.js';
 import type { SourceDescription } from '../../metrics/run-set.js';
@@ -68,10 +68,11 @@ function listSettings({ positive, threshold }: MultilabelReport, notation: Notat
 /** The omitted rows, and why a metric that the tables show, or its interval, is undefined. */
 function listOmissions({ omitted, undefinedReasons = {} }: MultilabelReport, { headings }: Notation): Phrase[] {
   const phrases = Object.entries(undefinedReasons).flatMap(([key, reason]): Phrase[] => {
-    const name = key.replace(/Interval$/, '');
-    if (!headings.shownNames.has(name as MetricName)) return [];
-    if (name === key) return [[`${name} is undefined: ${reason}`, `${name} 无定义：${reason}`]];
-    return [[`${name} has no interval: ${reason}`, `${name} 无置信区间：${reason}`]];
+    const name = key.replace(/Interval$/, '') as MetricName;
+    if (!headings.shownNames.has(name)) return [];
+    const [english, chinese] = getMetric(name).heading;
+    if (name === key) return [[`${english} is undefined: ${reason}`, `${chinese}无定义：${reason}`]];
+    return [[`${english} has no interval: ${reason}`, `${chinese}无置信区间：${reason}`]];
   });
   if (!omitted) return phrases;
   const counts = Object.entries(omitted).filter(([reason, count]) => count > 0 && reason in OMISSION_REASONS);

@@ -69,11 +69,12 @@ function formatNumbers(text: string): string {
   return text.replace(/-(?=\d)|</g, '$$$&$$').replace('±', () => '$\\pm$');
 }
 
-/** @param sibling A cell of the column that has an interval. A cell without one is aligned with its value. */
+/** @param sibling A cell of the column that has an interval. A metric without one is aligned with its value. */
 function writeCell(cell: Cell, sibling: Cell | undefined, isStacked: boolean): string {
   const value = formatNumbers(cell.text);
   let suffix = isStacked && cell.interval ? '' : formatNumbers(formatSuffix(cell));
-  if (sibling && !cell.interval && !isStacked) suffix = `\\hphantom{${formatNumbers(formatSuffix(sibling))}}`;
+  if (sibling && !cell.interval && !isStacked && cell.text.includes('.'))
+    suffix = `\\hphantom{${formatNumbers(formatSuffix(sibling))}}`;
   return (cell.isBest ? `\\textbf{${value}}` : value) + suffix;
 }
 
