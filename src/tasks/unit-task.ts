@@ -41,7 +41,7 @@ export interface UnitState<Matcher, Details> {
 }
 
 const SCORE_OPTIONS = ['score', 'predScore', 'scoreLabels', 'positive', 'thresholdFrom'];
-const OTHER_OPTIONS = ['multilabel', 'rowAxis', 'subject', 'threshold', 'iou', 'scheme'];
+const OTHER_OPTIONS = ['multilabel', 'rowAxis', 'threshold', 'iou', 'scheme'];
 
 function createScanner<Matcher extends UnitMatcher<Details>, Details>(
   definition: UnitTaskDefinition<Matcher, Details>,
@@ -134,7 +134,12 @@ function createRunBuilder<Matcher extends UnitMatcher<Details>, Details>(
         yPred: decoded.yPred,
         sampleWeight: decoded.sampleWeight,
         rowIndices: decoded.subjectIndices.map((subject) => rowIndices[subject]),
-        subjects: { ids, indices: decoded.subjectIndices, rowIndices },
+        subjects: {
+          ids,
+          indices: decoded.subjectIndices,
+          rowIndices,
+          ...(keys.subjects && { clusters: keys.subjects }),
+        },
       },
     };
     if (!definition.getRunDetails) return run;

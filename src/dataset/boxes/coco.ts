@@ -6,12 +6,7 @@ import type { Table } from '../../io/table.js';
 import { type Box, checkBoxCount, toBox } from '../../tasks/detection/box.js';
 import { addErrorPosition } from '../../tasks/error-position.js';
 import { type CategoryNames, disambiguateNames } from './category-names.js';
-
-/** A parsed JSON file, or its equivalent in memory. */
-export interface NamedDocument {
-  name: string;
-  value: unknown;
-}
+import type { NamedDocument } from './coco-document.js';
 
 type CocoDataset = Record<'images' | 'annotations' | 'categories', unknown[]>;
 

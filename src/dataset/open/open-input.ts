@@ -8,6 +8,7 @@ import { type ByteSource, getFileStats, getSourcePath, isSource, openSource, typ
 import { type CellSource, getColumnNames, type Table } from '../../io/table.js';
 import { getLabelKey } from '../../labels/raw-label.js';
 import { ConfusionMatrix } from '../../metrics/matrix/matrix.js';
+import { isCocoDocument, type NamedDocument } from '../boxes/coco-document.js';
 import { type ReadOptions, toList } from '../read-options.js';
 import { createHeaderMatcher, createMissingColumnError, hasRole, isConventionalName } from '../schema/column-names.js';
 import { findColumn, resolveColumn } from '../schema/column-ref.js';
@@ -23,6 +24,8 @@ export interface OpenedTable {
   roles?: ReadOptions;
   /** Set if a worker can open the same table from these paths. */
   paths?: readonly string[];
+  /** COCO annotations or results, which have rows only once they are joined. */
+  coco?: NamedDocument;
   /** Keeps streams in memory, for a second pass. */
   retain(): void;
 }
@@ -39,6 +42,11 @@ function wrapContent(name: string, content: Table | ConfusionMatrix, retain = ()
   return content instanceof ConfusionMatrix
     ? { kind: 'matrix', name, matrix: content }
     : { kind: 'table', table: content, retain };
+}
+
+function wrapCoco(name: string, value: unknown): OpenedTable {
+  const table = { name, format: 'COCO', columns: [], readBatches: () => [] };
+  return { kind: 'table', table, coco: { name, value }, retain: () => {} };
 }
 
 /** Whether the first cells of the rows are distinct and also head columns, as in a cross table. */
@@ -148,6 +156,7 @@ async function openBytes(source: ByteSource, options: ReadOptions): Promise<Open
     case 'arrays':
       return wrapContent(name, await interpretArrays(name, content.arrays, options));
     case 'document': {
+      if (isCocoDocument(content.value, options)) return wrapCoco(name, content.value);
       const opened = wrapContent(
         name,
         (await import('./json-document.js')).interpretDocument(name, content.value, options),
@@ -161,7 +170,13 @@ async function openBytes(source: ByteSource, options: ReadOptions): Promise<Open
 
 async function openSingleSource(source: Source, options: ReadOptions, resources: DisposableStack): Promise<Opened> {
   const bytes = resources.use(await openSource(source, options));
-  const opened = await openBytes(bytes, options);
+  const conll =
+    options.task === 'spans' &&
+    (await (await import('../tags/open-conll.js')).openConll(bytes, source === options.trueFile, options));
+  if (conll) return wrapContent(bytes.name, conll, bytes.retain);
+  const opened = await openBytes(bytes, options).catch(async (error) => {
+    throw options.task ? error : await (await import('./suggest-task.js')).suggestTask(error, bytes, options.encoding);
+  });
   if (opened.kind === 'matrix') return opened;
   return {
     ...opened,
@@ -220,6 +235,7 @@ async function openUnjoined(input: Input, options: ReadOptions, resources: Dispo
   if (isSource(input) || typeof input !== 'object' || input === null || input instanceof Promise) {
     return openSingleSource(input as Source, options, resources);
   }
+  if (isCocoDocument(input, options)) return wrapCoco(MEMORY_NAME, input);
   if (isTensor(input))
     return wrapContent(
       MEMORY_NAME,
@@ -232,10 +248,21 @@ async function openUnjoined(input: Input, options: ReadOptions, resources: Dispo
 
 /** Opens an input as a table of samples or as a counted matrix. Streams are closed with `resources`. */
 export async function openInput(input: Input, options: ReadOptions, resources: DisposableStack): Promise<Opened> {
+  const path = getSourcePath(input);
+  if (options.task || !isSource(input) || (path !== undefined && getFileStats(path).isDirectory())) {
+    const { openTaskInput } = await import('./task-input.js');
+    const taskInput = await openTaskInput(input, options, (...args) => openInput(...args, resources));
+    if (taskInput) return taskInput;
+  }
   const opened = await openUnjoined(input, options, resources);
-  if (options.trueFile === undefined) return opened;
+  if (options.trueFile === undefined) {
+    return opened.kind === 'table' && opened.coco
+      ? (await import('./task-input.js')).openCoco([opened], undefined, options)
+      : opened;
+  }
   const predictions = expectTable(opened);
   const truth = expectTable(await openUnjoined(options.trueFile, { ...options, onProgress: undefined }, resources));
+  if (predictions.coco || truth.coco) return (await import('./task-input.js')).openCoco([predictions], truth, options);
   truth.retain();
   const { joinTables } = await import('./join-tables.js');
   return { kind: 'table', ...joinTables(predictions.table, truth.table, options), retain: predictions.retain };

@@ -1,14 +1,21 @@
 import { createInputError } from '../../core/diagnostics.js';
 import { msg } from '../../core/message.js';
-import { getFileStats, getSourcePath } from '../../io/source.js';
-import type { Table } from '../../io/table.js';
+import { createColumnTable } from '../../io/records.js';
+import { getFileStats, getSourcePath, readFileRange, type Source } from '../../io/source.js';
+import { getColumnNames, readColumns, type Table } from '../../io/table.js';
 import { type CategoryNames, translateClassRules } from '../boxes/category-names.js';
-import type { NamedDocument } from '../boxes/coco.js';
+import { isCocoDocument, type NamedDocument } from '../boxes/coco-document.js';
 import type { ReadOptions } from '../read-options.js';
-import type { OpenedTable } from './open-input.js';
+import { type ColumnSources, isColumnSources } from './column-sources.js';
+import type { Input, Opened, OpenedTable } from './open-input.js';
 
 /** With `names`, labels stay the category ids that it names. */
 type TaskInputOptions = ReadOptions & { names?: unknown };
+
+type Opener = (input: Input, options: ReadOptions) => Promise<Opened>;
+
+const COCO_RESULT_FIELDS = ['image_id', 'category_id', 'bbox', 'score'];
+const SNIFFED_BYTES = 4096;
 
 function wrapImageTable(
   table: Table,
@@ -26,26 +33,37 @@ function wrapImageTable(
   return { kind: 'table', table, roles, retain: () => {} };
 }
 
+/** Results may also be a table, such as JSON Lines. */
+async function readCocoResults({ table, coco }: OpenedTable): Promise<NamedDocument> {
+  if (coco) return coco;
+  const names = COCO_RESULT_FIELDS.filter((name) => getColumnNames(table).includes(name));
+  const columns = await readColumns(table, names);
+  const readRecord = (row: number): object => Object.fromEntries(names.map((name, i) => [name, columns[i][row]]));
+  return { name: table.name, value: columns[0]?.map((_, row) => readRecord(row)) };
+}
+
 /** Joins COCO results, in one or more shards, with their annotations. */
 export async function openCoco(
-  results: readonly NamedDocument[],
-  truth: NamedDocument | undefined,
+  shards: readonly OpenedTable[],
+  truth: OpenedTable | undefined,
   options: TaskInputOptions,
 ): Promise<OpenedTable> {
-  const location = { file: results[0].name };
+  const location = { file: shards[0].table.name };
   if ((options.task ?? 'detection') !== 'detection') {
     throw createInputError(
       msg`COCO files are evaluated by their boxes only; set {task} to detection, or omit it`,
       location,
     );
   }
-  if (!truth)
+  if (!truth?.coco) {
     throw createInputError(
-      msg`COCO boxes need two files; give the results as the input, and the annotations in {trueFile}`,
+      msg`COCO boxes need results and annotations; give the results as the input, and the annotations in {trueFile}`,
       location,
     );
+  }
   const { createCocoTable } = await import('../boxes/coco.js');
-  const { table, categoryNames } = createCocoTable(results, truth, options.names === undefined);
+  const results = await Promise.all(shards.map(readCocoResults));
+  const { table, categoryNames } = createCocoTable(results, truth.coco, options.names === undefined);
   return wrapImageTable(table, 'detection', options, categoryNames);
 }
 
@@ -60,13 +78,59 @@ export async function openImageFiles(
 ): Promise<OpenedTable | undefined> {
   const [truePath, ...paths] = [truth, ...predictions].map(getSourcePath);
   if (truePath === undefined || !paths.every((path) => path !== undefined)) return undefined;
-  const isDirectory = getFileStats(truePath).isDirectory();
-  if (options.task === 'segmentation' && (isDirectory || /\.(png|npy)$/i.test(truePath))) {
+  if (options.task === 'segmentation' && (isDirectory(truePath) || /\.(png|npy)$/i.test(truePath))) {
     const { openMasks } = await import('../masks/open-masks.js');
     return wrapImageTable(openMasks(truePath, paths, options), 'segmentation', options);
   }
-  if (options.task !== 'detection' || !isDirectory) return undefined;
+  if (options.task !== 'detection' || !isDirectory(truePath)) return undefined;
   const { openYolo } = await import('../boxes/yolo.js');
   const { table, categoryNames } = await openYolo(truePath, paths, options, options.names === undefined);
   return wrapImageTable(table, 'detection', options, categoryNames);
+}
+
+function isDirectory(path: string): boolean {
+  return getFileStats(path).isDirectory();
+}
+
+/** Whether `{ true, pred }` are COCO's annotations and results, and not two columns. */
+function areCocoSources(sources: ColumnSources): boolean {
+  const path = getSourcePath(sources.pred);
+  if (path === undefined) return !Array.isArray(sources.true) && isCocoDocument(sources.true, {});
+  if (!/\.jsonl?$/i.test(path) || !getFileStats(path).isFile()) return false;
+  return /"(category_id|annotations)"/.test(readFileRange(path, { start: 0, end: SNIFFED_BYTES }).toString());
+}
+
+/** `{ true, pred }` with a list of cells each, or with two files or directories, which are joined. */
+async function openSources(
+  sources: ColumnSources,
+  options: ReadOptions,
+  open: Opener,
+): Promise<OpenedTable | undefined> {
+  const entries = Object.entries(sources).filter(([, source]) => source !== undefined);
+  if (sources.pred === undefined) throw createInputError(msg`this {task} needs predictions; give them in {pred}`);
+  if (Array.isArray(sources.true)) {
+    const table = createColumnTable('the input', entries);
+    return { kind: 'table', table, roles: Object.fromEntries(entries.map(([role]) => [role, role])), retain: () => {} };
+  }
+  // Beside two files, the other roles name columns.
+  const roles = Object.fromEntries(entries.filter(([role]) => role !== 'true' && role !== 'pred'));
+  const opened = await open(sources.pred as Input, { ...options, trueFile: sources.true as Source });
+  return opened.kind === 'table' ? { ...opened, roles: { ...opened.roles, ...roles } } : undefined;
+}
+
+/**
+ * Opens the inputs that only boxes, masks and tags have. Undefined for a table, which is opened as usual.
+ * @throws ConfmatError for a directory of masks or boxes without `task`.
+ */
+export async function openTaskInput(
+  input: Input,
+  options: ReadOptions,
+  open: Opener,
+): Promise<OpenedTable | undefined> {
+  const sources = isColumnSources(input) ? input : undefined;
+  if (sources && (options.task || areCocoSources(sources))) return openSources(sources, options, open);
+  if (options.task && options.trueFile !== undefined) return openImageFiles(options.trueFile, [input], options);
+  const path = getSourcePath(sources?.true ?? input);
+  if (path !== undefined && isDirectory(path)) (await import('./suggest-task.js')).checkImageDirectory(path);
+  return undefined;
 }

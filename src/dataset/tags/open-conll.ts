@@ -8,7 +8,7 @@ import { type ReadOptions, toList } from '../read-options.js';
 import { findConllLayout, readSentences, type Sentence } from './conll.js';
 
 /** The tags that a file holds. */
-export type ConllContent = 'true' | 'pred' | 'both';
+type ConllContent = 'true' | 'pred' | 'both';
 
 const BINARY_MAGICS = ['PAR1', 'PK\x03\x04', '\x93NUMPY', '\x89PNG'];
 const OTHER_EXTENSION = /\.(csv|jsonl?|ndjson)(\.(gz|zst))?$/i;
@@ -36,7 +36,7 @@ function nameColumns(columnCount: number, content: ConllContent, options: ReadOp
 /** A row for each sentence. Undefined if the source is not text with a token on each line and tags in columns. */
 export async function openConll(
   source: ByteSource,
-  content: ConllContent,
+  isTrueFile: boolean,
   options: ReadOptions,
 ): Promise<Table | undefined> {
   const { name } = source;
@@ -45,7 +45,8 @@ export async function openConll(
   const head = await readText(text, (_, length) => length >= HEAD_LENGTH);
   const layout = findConllLayout(head);
   if (!layout) return undefined;
-  const indices = nameColumns(layout.columnCount, content, options);
+  const content = isTrueFile ? 'true' : 'pred';
+  const indices = nameColumns(layout.columnCount, options.trueFile === undefined ? 'both' : content, options);
   if (
     new Set(indices.values()).size < indices.size - Number(indices.has('tokens')) ||
     indices.values().some((index) => index < 0)
