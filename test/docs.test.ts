@@ -99,7 +99,7 @@ test("the workflow's commands write the summary and the results, and fail on a r
     expect(results.map(({ status }) => status)).toEqual([Number(hasRegressed), 0]);
     expect(results[0].stderr.includes('::error ')).toBe(hasRegressed);
     expect(readFileSync(join(directory, 'summary.md'), 'utf8')).toMatch(
-      new RegExp(`^## \\S+ ${hasRegressed ? 'FAILED' : 'PASSED'}.*f1 change.*\n\n## \\S+ PASSED.*macro avg`, 's'),
+      new RegExp(`^## \\S+ ${hasRegressed ? 'FAILED' : 'PASSED'}.*F1 change.*\n\n## \\S+ PASSED.*macro avg`, 's'),
     );
     expect(readdirSync(join(directory, 'results'))).toEqual(['changed.csv', 'junit.xml', 'report.html']);
   }

@@ -95,12 +95,13 @@ export async function resolveOutputs(files: readonly string[], flags: Evaluation
     const followsExtension = implied && (isFigureFormat(implied) !== isFigureFormat(format) || paths.length > 1);
     return { path, format: resolveOutputFormat(path, followsExtension ? undefined : format, formats) };
   });
+  if (outputs.every((output) => !isStandardOutput(output.path) && isFigureFormat(output.format)))
+    outputs.push({
+      path: '-',
+      format: resolveOutputFormat('-', isFigureFormat(format) ? undefined : format, TEXT_FORMATS),
+    });
   checkFlagsAreUsed(flags, outputs);
   if (errors !== undefined) getErrorRowFormat(errors);
   await checkOutputs([paths, errors ?? []].flat(), [...listInputPaths(files, flags), ...(flags.fonts ?? [])], flags);
-  if (outputs.some(({ path, format: name }) => isStandardOutput(path) || !isFigureFormat(name))) return outputs;
-  return [
-    ...outputs,
-    { path: '-', format: resolveOutputFormat('-', isFigureFormat(format) ? undefined : format, TEXT_FORMATS) },
-  ];
+  return outputs;
 }
