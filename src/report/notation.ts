@@ -1,7 +1,6 @@
 import { type Phrase, translate } from '../core/locale.js';
 import { formatFixed } from '../core/number-format.js';
 import { getMetric, type MetricName } from '../metrics/registry.js';
-import type { Interval } from '../stats/intervals.js';
 import type { Cell } from './document.js';
 import { type CustomHeadings, parseHeadings } from './headings.js';
 import { getStrings, type Strings } from './phrases.js';
@@ -12,7 +11,7 @@ export type MaybeNumber = number | null | undefined;
 
 export interface Estimate {
   value: MaybeNumber;
-  interval?: Interval | null | undefined;
+  interval?: readonly [low: number, high: number] | null | undefined;
   /** Of a change. */
   pValue?: MaybeNumber;
 }

@@ -13,7 +13,8 @@ const QUOTED_CLASS = /^(\S+ of )"(?:[^"\\]|\\.)*"/;
 
 /** A gate that was stored by version 0.1 has no `status`. */
 function getStatus({ status, passed }: GateResult): GateStatus {
-  return status ?? (passed ? 'passed' : 'failed');
+  if (!passed) return 'failed';
+  return status === 'inconclusive' ? status : 'passed';
 }
 
 export function listFailedLabels(gates: readonly GateResult[] = []): Set<Label | undefined> {
@@ -73,7 +74,7 @@ function createGateLine(gate: GateResult, getName: (key: ClassKey) => string, no
     group,
     subject: describeSubject(gate, className, notation),
     value: formatValue(gate.value),
-    limit: String(gate.limit),
+    limit: String(Number(gate.limit)),
     relation: kind === 'min' ? '≥' : '≤',
     shortfall: status !== 'passed' && isDefined(gate.value) ? shortfallText : '',
   } as const;

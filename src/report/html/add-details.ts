@@ -1,5 +1,6 @@
 import { createOptionError } from '../../core/diagnostics.js';
 import { formatInteger } from '../../core/format-value.js';
+import type { Phrase } from '../../core/locale.js';
 import { msg } from '../../core/message.js';
 import type { PairingOptions } from '../../metrics/comparison/comparison-types.js';
 import { getRunLabels } from '../../metrics/run-access.js';
@@ -147,13 +148,21 @@ function listFolds(
     const summary = groupRows.get(title)?.summary ?? '';
     return { kind: 'fold', section, id: `${section}-${i}`, title, summary, isOpen, hasFailedGate, blocks };
   });
-  if (folds.length === 0 || folds.length === totalCount) return folds;
   const total = formatInteger(totalCount);
-  const omission = translate([
-    `Matrices, confusions and rows are shown for ${folds.length} of ${total}, starting with those that failed a gate.`,
-    `${total} 个中有 ${folds.length} 个列出了矩阵、混淆和样本，未通过门槛的在前。`,
-  ]);
-  return [createNote(omission, section), ...folds];
+  const omissions: Phrase[] = [];
+  if (folds.length > 0 && folds.length < totalCount) {
+    omissions.push([
+      `Matrices, confusions and rows are shown for ${folds.length} of ${total}, starting with those that failed a gate.`,
+      `${total} 个中有 ${folds.length} 个列出了矩阵、混淆和样本，未通过门槛的在前。`,
+    ]);
+  }
+  if (explorers.values().some(({ hasGrid }) => !hasGrid)) {
+    omissions.push([
+      `With over ${MAX_GRID_CLASSES} classes, or several labels per sample, confusions are listed in place of a grid.`,
+      `类别超过 ${MAX_GRID_CLASSES} 个或为多标签数据时，以混淆列表代替矩阵。`,
+    ]);
+  }
+  return [...omissions.map((phrase) => createNote(translate(phrase), section)), ...folds];
 }
 
 /** Adds what only HTML has: a matrix for each model and group, and panels of confusions and example rows. */

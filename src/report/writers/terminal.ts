@@ -80,8 +80,6 @@ function measureTable({ columns, rows }: TableBlock): number[] {
 
 /** In a table that is too wide, no text takes more than a third of the width. */
 function truncateCells(table: TableBlock, width: number): TableBlock {
-  const widths = measureTable(table);
-  if (widths.reduce((total, columnWidth) => total + columnWidth + GAP.length, -GAP.length) <= width) return table;
   const maxWidth = Math.max(MIN_TEXT_WIDTH, Math.floor(width / 3));
   const truncate = (cell: Cell, k: number): Cell =>
     table.columns[k].isText ? { ...cell, text: truncateText(cell.text, maxWidth) } : cell;
@@ -96,9 +94,8 @@ function truncateCells(table: TableBlock, width: number): TableBlock {
   };
 }
 
-function listBandLines(table: TableBlock, { paint }: Terminal): string[] {
+function listBandLines(table: TableBlock, widths: readonly number[], { paint }: Terminal): string[] {
   const { columns, rows } = table;
-  const widths = measureTable(table);
   const groupHeadings = listColumnGroups(columns).map((group) => {
     const span = group.reduce((total, k) => total + widths[k] + GAP.length, -GAP.length);
     const text = columns[group[0]].group;
@@ -124,9 +121,15 @@ function listBandLines(table: TableBlock, { paint }: Terminal): string[] {
 
 /** A table that is too wide is split into bands of columns. */
 function listTableParagraphs(table: TableBlock, terminal: Terminal): string[][] {
-  const fitted = truncateCells(flattenCells(table), terminal.width);
+  const flat = flattenCells(table);
+  const naturalWidths = measureTable(flat);
+  if (naturalWidths.reduce((total, width) => total + GAP.length + width) <= terminal.width)
+    return [listBandLines(flat, naturalWidths, terminal)];
+  const fitted = truncateCells(flat, terminal.width);
   const widths = measureTable(fitted).map((width) => width + GAP.length);
-  return splitTable(fitted, widths, terminal.width + GAP.length).map((band) => listBandLines(band, terminal));
+  return splitTable(fitted, widths, terminal.width + GAP.length).map((band) =>
+    listBandLines(band, measureTable(band), terminal),
+  );
 }
 
 function listVerdictLines({ status, headline, gates }: VerdictBlock, terminal: Terminal): string[] {
