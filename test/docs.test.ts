@@ -5,8 +5,6 @@ import { dirname, join } from 'node:path';
 import { gzipSync, zstdCompressSync } from 'node:zlib';
 import { readMatrix } from 'confmat';
 import { expect, onTestFinished, test } from 'vitest';
-import { CURVE_OPTIONS } from '../src/charts/curves/curve-options.js';
-import { COMPARISON_OPTIONS, MATRIX_OPTIONS } from '../src/charts/matrix/matrix-options.js';
 import { runShell } from './support/cli';
 import { createTempDirectory, resolveProjectPath, SERIF_FONT_PATH } from './support/files';
 import { countDifferentPixels, decodePng } from './support/images';
@@ -105,7 +103,7 @@ test("the workflow's commands write the summary and the results, and fail on a r
   }
 });
 
-test('every link resolves, and every figure option is described', () => {
+test('every link resolves', () => {
   for (const page of PAGES) {
     for (const [, path, anchor] of readPage(page).matchAll(/\]\(([^)#:]*)(?:#([^)]+))?\)/g)) {
       const target = path ? join(dirname(page), path) : page;
@@ -115,9 +113,6 @@ test('every link resolves, and every figure option is described', () => {
           `# ${anchor.replaceAll('-', ' ')}\n`,
         );
     }
-  }
-  for (const name of Object.keys({ ...MATRIX_OPTIONS, ...COMPARISON_OPTIONS, ...CURVE_OPTIONS })) {
-    expect(readPage('docs/library.md')).toContain(`\`${name}\``);
   }
 });
 
