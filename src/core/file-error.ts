@@ -4,7 +4,7 @@ const REASONS_BY_CODE: Record<string, string> = {
   ENOENT: 'no such file or directory; check the path',
   ENOTDIR: 'part of the path is not a directory; check the path',
   EEXIST: 'part of the path is not a directory; check the path',
-  EISDIR: 'it is a directory; name a file',
+  EISDIR: 'the path is a directory; name a file',
   ENAMETOOLONG: 'the name is too long; shorten it',
   EACCES: 'permission denied; check the file permissions',
   EPERM: 'permission denied; check the file permissions',

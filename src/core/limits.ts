@@ -4,6 +4,8 @@ import { type MessageText, msg } from './message.js';
 
 // Input past these limits is refused before memory is allocated for it.
 export const MAX_CLASSES = 10_000;
+/** Rows of a counted matrix or heatmap in a file: titles, totals and footers come on top of the classes. */
+export const MAX_GRID_ROWS = MAX_CLASSES + 200;
 /** With `countInvalid`, predictions may be free text, and each distinct one is kept until the classes are known. */
 export const MAX_DISTINCT_PREDICTIONS = 5_000_000;
 export const MAX_GROUPS = 1_000;
@@ -15,7 +17,7 @@ export const MAX_TABLE_CLASSES = 2_000;
 export const MAX_SCORES = 500_000_000;
 /** One row of a CSV or one line of JSON Lines, in characters. */
 export const MAX_RECORD_LENGTH = 16_000_000;
-/** A JSON document or a text table, which cannot be streamed, in characters. */
+/** A JSON document or a text table, which cannot be streamed: the bytes of a file, or the characters of a stream. */
 export const MAX_JSON_LENGTH = 256_000_000;
 /** The objects and arrays in a JSON document. */
 export const MAX_JSON_CONTAINERS = 10_000_000;

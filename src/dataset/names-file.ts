@@ -35,7 +35,7 @@ function parseJsonNames(file: string, json: unknown, allowsIndices: boolean): Na
       ),
     );
   }
-  throw createInputError(`it holds ${quoteValue(json)}; write a list of names, or an object of names by label`, {
+  throw createInputError(`the file holds ${quoteValue(json)}; write a list of names, or an object of names by label`, {
     file,
   });
 }
@@ -58,7 +58,9 @@ function parseNameRows(file: string, allRows: readonly string[][]): Names {
     rows.some(({ length }) => length !== width) ||
     (width > 2 && rows.length > 1 && nameIndex < 0)
   ) {
-    throw createInputError('it is not a list of names; write a name on each line, or a label and a name', { file });
+    throw createInputError('the file is not a list of names; write a name on each line, or a label and a name', {
+      file,
+    });
   }
   if (width === 1 || (width > 2 && nameIndex < 0)) return rows.flat();
   const [labelColumn, nameColumn] = nameIndex === 0 ? [1, 0] : [0, Math.max(1, nameIndex)];
@@ -102,6 +104,6 @@ export async function readLabelFile(
  * @example
  * const names = await readNames('classes.txt');
  */
-export function readNames(source: Source, options: { encoding?: string } = {}): Promise<Names> {
+export function readNames(source: Source, options: { encoding?: string | undefined } = {}): Promise<Names> {
   return readLabelFile(source, options.encoding, true);
 }

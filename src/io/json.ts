@@ -13,19 +13,31 @@ function checkContainerCount(text: string, location: SourceLocation): void {
   }
   if (count <= MAX_JSON_CONTAINERS) return;
   const limit = `the limit of ${formatInteger(MAX_JSON_CONTAINERS)} objects and arrays`;
-  throw createLimitError(`it has more than ${limit}; save it as JSON Lines or CSV`, location);
+  throw createLimitError(`the JSON document has more than ${limit}; save it as JSON Lines or CSV`, location);
 }
 
-/** `JSON.parse`, which also takes the NaN and Infinity that Python writes. NaN becomes null. */
+const LONG_INTEGER_START = /[:,[]\s*-?\d{16}/;
+const STRING_OR_LONG_INTEGER = /"[^"\\]*(?:\\.[^"\\]*)*"|(?<![\w.+-])-?[1-9]\d{15,}(?![\w.])/g;
+
+/** Turns integers that a double cannot hold, such as 64-bit ids, into strings. */
+function quoteLongIntegers(text: string): string {
+  if (!LONG_INTEGER_START.test(text)) return text;
+  return text.replace(STRING_OR_LONG_INTEGER, (token) =>
+    token[0] === '"' || Number.isSafeInteger(Number(token)) ? token : `"${token}"`,
+  );
+}
+
+/** `JSON.parse`, which keeps long integers exact and takes the NaN and Infinity that Python writes. NaN becomes null. */
 export function parseJson(text: string, location: SourceLocation): unknown {
   checkContainerCount(text, location);
+  const quotedText = quoteLongIntegers(text);
   try {
-    return JSON.parse(text);
+    return JSON.parse(quotedText);
   } catch (error) {
     const repaired = /NaN|Infinity/.test(text) ? replaceNonFiniteNumbers(text) : text;
     if (repaired !== text) return parseJson(repaired, location);
     const [cause, position] = (error as Error).message.split(/ at position (\d+)/);
-    const line = location.line ?? (position ? 1 + countLineBreaks(text, Number(position)) : undefined);
+    const line = location.line ?? (position ? 1 + countLineBreaks(quotedText, Number(position)) : undefined);
     throw createInputError(
       `invalid JSON (${quoteValue(cause)}); correct it, or copy the file again if it is truncated`,
       {

@@ -78,13 +78,14 @@ function parseArray(name: string, byteCount: number, readRange: RangeReader): Nd
   if (!dataType) {
     const typeName = descriptor === undefined ? 'records' : `values of type ${quoteValue(descriptor)}`;
     const content = descriptor === '|O' ? 'Python objects' : typeName;
-    throw createError(`it holds ${content}; save numbers, booleans or text, as with array.astype(str)`);
+    throw createError(`the array holds ${content}; save numbers, booleans or text, as with array.astype(str)`);
   }
   const { itemBytes, decode } = dataType;
   const dims = (shape.match(/\d+/g) ?? []).map(Number);
   const excessBytes = byteCount - dataOffset - countElements(dims) * itemBytes;
   if (excessBytes < 0) throw createError(TRUNCATED);
-  if (excessBytes > 0) throw createError('it holds more than one array; save each in its own file, or use numpy.savez');
+  if (excessBytes > 0)
+    throw createError('the file holds more than one array; save each in its own file, or use numpy.savez');
 
   const array: NdArray = {
     name,

@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInputError } from '../core/diagnostics.js';
 import { formatList } from '../core/format-value.js';
+import { msg } from '../core/message.js';
 import { getFileStats } from './source.js';
 import { type Batch, getColumnNames, type Table } from './table.js';
 
@@ -12,33 +13,74 @@ export interface PartFile {
   partitionValues: ReadonlyMap<string, string | null>;
 }
 
-const DATA_FILE = /^part[-_]|\.(csv|tsv|jsonl?|ndjson|parquet|pq)(\.(gz|zst))?$/i;
-const NULL_PARTITION = /^(__HIVE_DEFAULT_PARTITION__|NULL)$/;
+export interface DirectoryListing {
+  files: PartFile[];
+  /** Files that hold no rows, such as a README. Markers, checksums and empty parts are not listed. */
+  ignoredPaths: string[];
+}
+
+const PART_FILE = /^part[-_]|^\d+_\d+$|\.(csv|tsv|jsonl?|ndjson|parquet|pq)(\.(gz|zst))?$/i;
+const OTHER_DATA_FILE = /(?<!^(readme|licen[cs]e))\.(txt|xlsx?|np[yz]|orc|avro|arrow|feather|zip|gz|zst|bz2|xz|lz4)$/i;
+const NULL_PARTITION = '__HIVE_DEFAULT_PARTITION__';
+/** These keep deleted and replaced files, and only their log says which are current. */
+const TABLE_FORMATS_BY_LOG = new Map([
+  ['_delta_log', 'Delta'],
+  ['.hoodie', 'Hudi'],
+]);
 
 function unescapePartitionText(text: string): string {
   return new URLSearchParams(`text=${text.replace(/[+&]/g, encodeURIComponent)}`).get('text') as string;
 }
 
-/** The data files in a directory that Spark or DuckDB wrote. Markers, checksums and empty parts are left out. */
-export function listPartFiles(directory: string, partitionValues: PartFile['partitionValues'] = new Map()): PartFile[] {
-  const entryNames = readdirSync(directory).sort();
+function checkDirectory(directory: string, entryNames: readonly string[]): void {
+  const location = { file: directory };
   if (entryNames.includes('_temporary') && !entryNames.includes('_SUCCESS')) {
-    throw createInputError('the job that writes it has not finished (_temporary exists); wait, or run it again', {
-      file: directory,
-    });
+    throw createInputError('the writing job has not finished (_temporary exists); wait, or run it again', location);
   }
-  return entryNames.flatMap((entryName): PartFile[] => {
-    if (/^[._]/.test(entryName)) return [];
+  const format = entryNames.map((entryName) => TABLE_FORMATS_BY_LOG.get(entryName)).find(Boolean);
+  if (format === undefined) return;
+  throw createInputError(
+    `the directory is a ${format} table, which keeps the files of deleted rows; export it as plain Parquet`,
+    location,
+  );
+}
+
+/** The data files in a directory that Spark or DuckDB wrote. An entry that may hold rows is listed, or is an error. */
+export function listPartFiles(
+  directory: string,
+  partitionValues: PartFile['partitionValues'] = new Map(),
+): DirectoryListing {
+  const entryNames = readdirSync(directory).sort();
+  checkDirectory(directory, entryNames);
+  const listings = entryNames.map((entryName): Partial<DirectoryListing> => {
+    if (entryName.startsWith('.')) return {};
     const path = join(directory, entryName);
     const stats = getFileStats(path);
-    if (!stats.isDirectory()) {
-      return DATA_FILE.test(entryName) && stats.size > 0 ? [{ path, size: stats.size, partitionValues }] : [];
+    const [, column, value] = (stats.isDirectory() && /^([^=]+)=(.*)$/.exec(entryName)) || [];
+    if (column !== undefined) {
+      const cell = value === NULL_PARTITION ? null : unescapePartitionText(value);
+      return listPartFiles(path, new Map([...partitionValues, [unescapePartitionText(column), cell]]));
     }
-    const [, column, value] = /^([^=]+)=(.*)$/.exec(entryName) ?? [];
-    if (column === undefined) return [];
-    const cell = NULL_PARTITION.test(value) ? null : unescapePartitionText(value);
-    return listPartFiles(path, new Map([...partitionValues, [unescapePartitionText(column), cell]]));
+    if (entryName.startsWith('_')) return PART_FILE.test(entryName) ? { ignoredPaths: [path] } : {};
+    if (stats.isDirectory()) {
+      if (listPartFiles(path).files.length === 0) return { ignoredPaths: [path] };
+      throw createInputError(
+        msg`the subdirectory has data files and is not named column=value; move it, or list the files with {merge}`,
+        { file: path },
+      );
+    }
+    if (stats.size === 0) return {};
+    if (PART_FILE.test(entryName)) return { files: [{ path, size: stats.size, partitionValues }] };
+    if (!OTHER_DATA_FILE.test(entryName)) return { ignoredPaths: [path] };
+    throw createInputError(
+      msg`the file may hold rows, and is not a CSV, JSON or Parquet part; move it, or list the files with {merge}`,
+      { file: path },
+    );
   });
+  return {
+    files: listings.flatMap(({ files = [] }) => files),
+    ignoredPaths: listings.flatMap(({ ignoredPaths = [] }) => ignoredPaths),
+  };
 }
 
 /** The table with further columns, each of one value. */
@@ -74,7 +116,7 @@ export function concatTables(name: string, first: Table, openers: readonly (() =
         table.format === 'JSON Lines' ? [] : [...new Set(columnNames).difference(new Set(getColumnNames(table)))];
       if (missingNames.length > 0) {
         throw createInputError(
-          `it lacks the column ${formatList(missingNames)} of ${first.name}; give all parts the same columns`,
+          `the file lacks the column ${formatList(missingNames)} of ${first.name}; give all parts the same columns`,
           {
             file: table.name,
           },

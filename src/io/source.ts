@@ -37,10 +37,11 @@ type ChunkReader = (range?: ByteRange) => AsyncIterable<Uint8Array | string> | I
 
 const CHUNK_BYTES = 1 << 16;
 const CHUNKS_PER_EVENT_LOOP_TURN = 8;
-const MAGIC_BYTES = 8;
+const MAGIC_BYTES = 16;
 const DECOMPRESSORS = [
-  { magic: '\x1f\x8b', format: 'gzip', factory: 'createGunzip' },
-  { magic: '\x28\xb5\x2f\xfd', format: 'zstd', factory: 'createZstdDecompress' },
+  { magic: /^[^ -\xff]\x8b/, format: 'gzip', factory: 'createGunzip' },
+  // A frame, or a skippable frame as pzstd writes one before each.
+  { magic: /^(\x28\xb5\x2f\xfd|[P-_]\*M[^ -\xff])/, format: 'zstd', factory: 'createZstdDecompress' },
 ] as const;
 
 export function isSource(value: unknown): value is Source {
@@ -172,7 +173,7 @@ export async function openSource(source: Source, options: SourceOptions = {}): P
   }
   const raw = openRawSource(source, options);
   const magic = await readMagic(raw.readChunks());
-  const codec = DECOMPRESSORS.find((candidate) => magic.startsWith(candidate.magic));
+  const codec = DECOMPRESSORS.find((candidate) => candidate.magic.test(magic));
   if (!codec) return { ...raw, magic };
   const readChunks = (): AsyncIterable<Uint8Array> => decompress(raw, codec);
   return { ...raw, path: undefined, size: undefined, magic: await readMagic(readChunks()), readChunks };
@@ -181,7 +182,7 @@ export async function openSource(source: Source, options: SourceOptions = {}): P
 export function checkBinarySize(name: string, size: number): void {
   if (size <= MAX_BINARY_BYTES) return;
   const limit = `the limit of ${formatInteger(MAX_BINARY_BYTES / 1e6)} MB for data that cannot be streamed`;
-  throw createLimitError(`it exceeds ${limit}; save it as an uncompressed file, or as Parquet in row groups`, {
+  throw createLimitError(`the input exceeds ${limit}; save it as an uncompressed file, or as Parquet in row groups`, {
     file: name,
   });
 }

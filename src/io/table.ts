@@ -14,6 +14,8 @@ export interface Batch {
   length: number;
   /** The cells of a requested column. */
   getCells(columnName: string): ArrayLike<unknown>;
+  /** Set if `getCells` can refuse a cell. These cells are only shown, and an unreadable one is empty. */
+  getDisplayCells?(columnName: string): ArrayLike<unknown>;
   locate(row: number): SourceLocation;
 }
 
@@ -56,6 +58,12 @@ export interface CellSource {
 
 /** Rates a row as a header: 0 if it is none, 1 if it may be one, 2 if it is one. */
 export type HeaderMatcher = (cells: readonly string[]) => number;
+
+export interface CellOptions {
+  matchHeader: HeaderMatcher;
+  /** Whether a row of empty cells is a record, as it is where an empty cell is the empty set. */
+  keepsEmptyRows?: boolean | undefined;
+}
 
 /** Small batches stay in V8's young generation and in the processor's cache. */
 export const BATCH_ROWS = 1024;

@@ -111,8 +111,8 @@ export function openText(source: ByteSource, statedEncoding: string | undefined)
 
 export function checkDocumentLength(name: string, length: number): void {
   if (length <= MAX_JSON_LENGTH) return;
-  const limit = `the limit of ${formatInteger(MAX_JSON_LENGTH)} characters for text that cannot be streamed`;
-  throw createLimitError(`it exceeds ${limit}; save it as JSON Lines or CSV`, { file: name });
+  const limit = `the limit of ${formatInteger(MAX_JSON_LENGTH / 1e6)} MB for text that cannot be streamed`;
+  throw createLimitError(`the input exceeds ${limit}; save it as JSON Lines or CSV`, { file: name });
 }
 
 export function checkRecordLength(location: SourceLocation, length: number): void {

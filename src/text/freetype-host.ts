@@ -1,9 +1,27 @@
 // The entry point of both the relay thread and the child process that remote-rasterizer.ts describes.
-import { fork } from 'node:child_process';
+import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { isMainThread, workerData } from 'node:worker_threads';
 import { ConfmatError } from '../core/diagnostics.js';
 import { LocalRasterizer, type Rasterizer } from './freetype.js';
 import type { FreeTypeRequest, FreeTypeResponse, RelayData } from './remote-rasterizer.js';
+
+const SHELL_PATH = '/bin/sh';
+
+/**
+ * Only the thread that spawned a process can reap it, and a terminated thread runs no cleanup. So a shell, which exits
+ * at once, starts the host in the background; init then adopts and reaps it.
+ */
+function spawnHost(): ChildProcess {
+  const options: SpawnOptions = {
+    // The application's preloads and debugger options are not for this process.
+    env: { ...process.env, NODE_OPTIONS: '' },
+    serialization: 'advanced',
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+  };
+  if (process.platform === 'win32' || !existsSync(SHELL_PATH)) return spawn(process.execPath, [__filename], options);
+  return spawn(SHELL_PATH, ['-c', '"$0" "$1" &', process.execPath, __filename], options);
+}
 
 function runRelay({ port, isReady }: RelayData): void {
   const respond = (response: FreeTypeResponse): void => {
@@ -13,14 +31,7 @@ function runRelay({ port, isReady }: RelayData): void {
   };
   const fail = (cause: unknown): void => respond({ error: String(cause), isFatal: true });
   try {
-    // The host's preloads and debugger options are not for this process.
-    const env = { ...process.env, NODE_OPTIONS: '' };
-    const child = fork(__filename, {
-      env,
-      execArgv: [],
-      serialization: 'advanced',
-      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-    });
+    const child = spawnHost();
     // After the child has exited, `send` raises an error event.
     let isPending = false;
     const settle = (finish: () => void): void => {
@@ -29,7 +40,7 @@ function runRelay({ port, isReady }: RelayData): void {
     };
     child.on('message', (response: FreeTypeResponse) => settle(() => respond(response)));
     child.on('error', (error) => settle(() => fail(error)));
-    child.on('exit', (code, signal) => settle(() => fail(`exit with ${signal ?? code}`)));
+    child.on('disconnect', () => settle(() => fail('its channel closed')));
     port.on('message', (request: FreeTypeRequest) => {
       isPending ||= request.method !== 'close';
       child.send(request);
@@ -39,7 +50,7 @@ function runRelay({ port, isReady }: RelayData): void {
   }
 }
 
-/** It exits when its channel closes, as it does when the worker is terminated. */
+/** The process exits when its channel closes, as it does when the worker is terminated. */
 function runChild(): void {
   const fonts = new Map<number, Rasterizer>();
   const handle = ({ fontId, method, args }: FreeTypeRequest): unknown => {

@@ -45,7 +45,7 @@ function send(request: FreeTypeRequest): unknown {
   port.postMessage(request);
   Atomics.wait(isReady, 0, 0, RESPONSE_TIMEOUT_MS);
   const { result, error, isFatal }: FreeTypeResponse = receiveMessageOnPort(port)?.message ?? {
-    error: 'it did not respond',
+    error: `no response in ${RESPONSE_TIMEOUT_MS} ms`,
     isFatal: true,
   };
   if (error === undefined) return result;

@@ -97,7 +97,7 @@ test.each([
   [',a|b,c|d\na|b,１,０．５\nc|d,０,２', ['a|b', 'c|d']],
   ['1;0,5\n0,0;2', [0, 1]],
 ])('the delimiter of the counted matrix %j is the one that separates its numbers', async (content, labels) => {
-  const matrix = await read(content);
+  const matrix = await read(content, { rowAxis: 'true' });
   expect([matrix.labels, matrix.toArray().flat()]).toEqual([labels, [1, 0.5, 0, 2]]);
 });
 

@@ -96,8 +96,8 @@ test('worker threads draw the same, and ending them at any moment does not crash
   expect(new Set(runScript('workers.mjs')).size).toBe(1);
 });
 
-test('terminating a worker while it renders new glyphs leaves the process running', () => {
-  expect(runScript('terminate.mjs', '40')).toBe(40);
+test('terminating a worker while it renders new glyphs leaves the process running, with no zombie', () => {
+  expect(runScript('terminate.mjs', '20')).toEqual({ trialCount: 20, childCount: 0 });
 });
 
 test.each(['pdf', 'svg'])('2,000 %s renders at once are queued, in under 500 MB', (format) => {

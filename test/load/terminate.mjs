@@ -1,5 +1,6 @@
 // Terminates workers while they render glyphs that no cache holds, as a pool does on a timeout.
 import { once } from 'node:events';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { isMainThread, parentPort, Worker } from 'node:worker_threads';
 import { confusionMatrixFromCounts, renderConfusionMatrix, renderRocCurve, rocCurve } from 'confmat';
@@ -12,7 +13,16 @@ if (isMainThread) {
     await setTimeout(trial % 20);
     await worker.terminate();
   }
-  console.log(trialCount);
+  // Linux lists zombie processes in /proc too.
+  const processIds = existsSync('/proc') ? readdirSync('/proc').filter((name) => /^\d+$/.test(name)) : [];
+  const isChild = (id) => {
+    try {
+      return readFileSync(`/proc/${id}/status`, 'utf8').includes(`PPid:\t${process.pid}\n`);
+    } catch {
+      return false;
+    }
+  };
+  console.log(JSON.stringify({ trialCount, childCount: processIds.filter(isChild).length }));
 } else {
   const matrix = confusionMatrixFromCounts({ counts: [[1]] });
   const curve = rocCurve({ yTrue: [0, 1, 0], yScore: [1, 2, 3] });

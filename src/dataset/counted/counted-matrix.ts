@@ -1,15 +1,22 @@
 import { addErrorLocation, createInputError } from '../../core/diagnostics.js';
-import { quoteValue } from '../../core/format-value.js';
+import { formatList, quoteValue } from '../../core/format-value.js';
 import { checkTextLength, MAX_CLASSES } from '../../core/limits.js';
 import { msg } from '../../core/message.js';
 import { isMissingCell, isNumberCell } from '../../io/cell.js';
-import { decodeCounts, IGNORED, type PairCounts } from '../../labels/class-rules.js';
-import { createClassLimitError } from '../../labels/label.js';
+import { decodeCounts, IGNORED } from '../../labels/class-rules.js';
+import { createClassLimitError, type Label } from '../../labels/label.js';
 import { createLabelParser, getLabelKey, matchLabels, parseLabels, toLabelKey } from '../../labels/raw-label.js';
-import { assembleMatrix, getMatrixCells, selectLabels } from '../../metrics/matrix/assemble.js';
+import {
+  assembleMatrix,
+  type Cells,
+  getMatrixCells,
+  INVALID_CODE,
+  selectLabels,
+} from '../../metrics/matrix/assemble.js';
 import { confusionMatrixFromCounts } from '../../metrics/matrix/from-counts.js';
 import type { ConfusionMatrix } from '../../metrics/matrix/matrix.js';
 import { warnOfLookalikes } from '../label-validation.js';
+import type { OpenedMatrix } from '../open/open-input.js';
 import { type ReadOptions, type ReadRequest, toList } from '../read-options.js';
 import { createLabelMapper } from '../resolve-classes.js';
 import { CountReader, resolveDivisors } from '../scan/count-reader.js';
@@ -18,8 +25,9 @@ import type { LabelledGrid } from './labelled-grid.js';
 import { detectRates, dropMargins, hasTotals, type NumericGrid, transposeGrid } from './matrix-margins.js';
 
 const AXIS_PREFIX = /^(true|actual|pred|predicted)[ _:]+(?=\S)/i;
-/** What `formatMatrix` writes in the corner of its tables. */
-const OWN_ROW_TITLE = 'true';
+/** Headings that `formatMatrix` writes: of a class outside `labels` or the background, and of a column with no class. */
+const CLASS_MARKER = /^\((other|background)\) (?=.)/;
+const NO_CLASS_HEADING = /^\((invalid|other|无效|其他)\)$/;
 const OUTCOME_NAMES = [
   /^(tn|truenegatives?)$/,
   /^(fp|falsepositives?)$/,
@@ -32,8 +40,18 @@ function removeAxisPrefix(label: string): string {
   return label.replace(AXIS_PREFIX, '');
 }
 
-export function isWrittenByConfmat({ rowTitle, columnTitle }: LabelledGrid): boolean {
-  return rowTitle === OWN_ROW_TITLE && columnTitle === 'predicted';
+function isWrittenByConfmat({ rowTitle, columnTitle }: LabelledGrid): boolean {
+  return ['true/predicted', 'predicted/true'].includes(`${rowTitle}/${columnTitle}`);
+}
+
+/** Gives a column the spelling of the only row that differs from it in letter case alone. */
+function matchLetterCase(columnLabels: readonly string[], rowLabels: readonly string[]): string[] {
+  const unmatchedRows = new Set(rowLabels).difference(new Set(columnLabels));
+  const rowsByKey = Map.groupBy(unmatchedRows, (label) => label.toLowerCase());
+  return columnLabels.map((label) => {
+    const matches = rowsByKey.get(label.toLowerCase());
+    return matches?.length === 1 && !rowLabels.includes(label) ? matches[0] : label;
+  });
 }
 
 /** A binary matrix from fields named `tn`, `fp`, `fn` and `tp`. */
@@ -78,20 +96,26 @@ function cleanLabels(labels: readonly string[]): string[] {
 }
 
 /** What the rows are, if a title or a prefix says so. */
-export function findRowAxis({
-  rowTitle,
-  columnTitle,
-  rowLabels,
-  columnLabels,
-}: LabelledGrid): 'true' | 'pred' | undefined {
-  const findRole = (title: string | undefined, labels: readonly string[] = []): 'true' | 'pred' | undefined => {
-    const names = [title, AXIS_PREFIX.exec(labels[0] ?? '')?.[1]].filter((name) => name !== undefined);
-    return (['pred', 'true'] as const).find((role) => names.some((name) => isConventionalName(name, role)));
-  };
-  const rowRole = findRole(rowTitle, rowLabels);
-  const columnRole = findRole(columnTitle, columnLabels);
-  if (rowRole === 'pred' || (columnRole === 'true' && rowRole === undefined && rowTitle)) return 'pred';
-  return rowRole ?? (columnRole === 'pred' ? 'true' : undefined);
+function findRowAxis(grid: LabelledGrid): 'true' | 'pred' | undefined {
+  const findRole = (name = ''): 'true' | 'pred' | undefined =>
+    (['pred', 'true'] as const).find((role) => isConventionalName(name, role));
+  const findPrefixRole = (labels: readonly string[] = []) => findRole(AXIS_PREFIX.exec(labels[0] ?? '')?.[1]);
+  const rowRole = findRole(grid.rowTitle) ?? findPrefixRole(grid.rowLabels);
+  const prefixRole = findPrefixRole(grid.columnLabels);
+  const columnRole = prefixRole ?? findRole(grid.columnTitle);
+  if (rowRole) return rowRole;
+  if (columnRole === 'pred') return 'true';
+  if (columnRole === 'true' && (prefixRole || grid.rowTitle)) return 'pred';
+  // A lone "Actual" above the matrix may name either axis.
+  if (columnRole === undefined && !grid.isAxisAmbiguous) return undefined;
+  throw createInputError(
+    msg`the ${grid.isAxisAmbiguous ? 'outer keys' : 'rows'} may be the true or the predicted classes; set {rowAxis} to true or pred`,
+    { file: grid.name },
+  );
+}
+
+function hasFractions({ values }: NumericGrid): boolean {
+  return values.some((row) => row.some((value) => value % 1 > 0));
 }
 
 /** Undefined if the grid is not a confusion matrix: neither square, nor labelled alike on both axes. */
@@ -100,7 +124,8 @@ function labelValues(grid: LabelledGrid, options: ReadOptions): NumericGrid | un
   const width = cells[0]?.length ?? 0;
   if (Math.max(width, cells.length) > MAX_CLASSES + 2)
     throw addErrorLocation(createClassLimitError('the matrix'), { file: name });
-  const [rowLabels, columnLabels] = [grid.rowLabels, grid.columnLabels].map((labels) => labels && cleanLabels(labels));
+  const [rowLabels, headings] = [grid.rowLabels, grid.columnLabels].map((labels) => labels && cleanLabels(labels));
+  const columnLabels = headings && matchLetterCase(headings, rowLabels ?? []);
   const columnKeys = new Set(columnLabels?.map(getLabelKey));
   const sharedCount = rowLabels?.filter((label) => columnKeys.has(getLabelKey(label))).length ?? 0;
   if (
@@ -114,7 +139,7 @@ function labelValues(grid: LabelledGrid, options: ReadOptions): NumericGrid | un
     const keepsAll = isWrittenByConfmat(grid) || Array.from(options.labels ?? [], toLabelKey).includes(lastLabel);
     // A row of probabilities for each sample, under pandas' index, starts like a cross table.
     const isIndexed = cells.length > width && rowLabels.every((label, i) => label === String(i));
-    if (isIndexed && labelled.values.some((row) => !row.every(Number.isInteger))) return undefined;
+    if (isIndexed && hasFractions(labelled)) return undefined;
     return keepsAll ? labelled : dropMargins(labelled, name, options);
   }
   const hasIndex = rowLabels?.every((label, i) => label === String(i) || label === String(i + 1));
@@ -132,6 +157,12 @@ function labelValues(grid: LabelledGrid, options: ReadOptions): NumericGrid | un
   const labelled = { values, rowLabels: labels, columnLabels: labels };
   if (options.labels) return labelled;
   if (names) return dropMargins(labelled, name, options);
+  if (options.rowAxis === undefined && hasFractions(labelled) && !detectRates(labelled)) {
+    throw createInputError(
+      msg`the grid has no labels, and its fractions are not rates; set {rowAxis} if it holds weighted counts, or {task} if it holds boxes`,
+      { file: name },
+    );
+  }
   if (!hasTotals(labelled)) return labelled;
   throw createInputError(
     msg`the last row and column are the sums of the others; delete them, or if they are a class list all classes in {labels}`,
@@ -139,47 +170,85 @@ function labelValues(grid: LabelledGrid, options: ReadOptions): NumericGrid | un
   );
 }
 
-/** The matrix that a grid holds. Rows and columns are matched by label, since a cross table may lack some. */
-export function buildCountedMatrix(grid: LabelledGrid, options: ReadOptions): ConfusionMatrix | undefined {
+function checkClassNames(file: string, classes: readonly Label[]): void {
+  const seen = new Set<Label>();
+  const invalid = classes.find((label) => label === '' || seen.size === seen.add(label).size);
+  if (invalid !== undefined) {
+    throw createInputError(`the class name ${quoteValue(invalid)} is empty or repeated; use distinct names`, { file });
+  }
+  for (const label of classes) checkTextLength(String(label), file);
+}
+
+/** Rows are true classes. They are matched to columns by label, since a cross table may lack some. */
+function assembleGrid(grid: NumericGrid, file: string, hasMarkers: boolean): ConfusionMatrix {
+  const { values, rowLabels, columnLabels } = grid;
+  const lastHeading = columnLabels.at(-1) as string;
+  const hasInvalidColumn = NO_CLASS_HEADING.test(lastHeading) && !rowLabels.includes(lastHeading);
+  const classColumnCount = columnLabels.length - Number(hasInvalidColumn);
+  const headings = [...rowLabels, ...columnLabels.slice(0, classColumnCount)];
+  const markers = headings.map((heading) => (hasMarkers ? CLASS_MARKER.exec(heading)?.[1] : undefined));
+  const classes = parseLabels(headings.map((heading, i) => (markers[i] ? heading.replace(CLASS_MARKER, '') : heading)));
+  checkClassNames(file, classes.slice(0, rowLabels.length));
+  checkClassNames(file, classes.slice(rowLabels.length));
+  const forEach: Cells['forEach'] = (visit) => {
+    for (const [row, counts] of values.entries()) {
+      for (let column = 0; column < counts.length; column++) {
+        const code = column < classColumnCount ? rowLabels.length + column : INVALID_CODE;
+        if (counts[column] > 0) visit(row, code, counts[column]);
+      }
+    }
+  };
+  const fractional = hasFractions(grid);
+  const rates = fractional ? detectRates(grid) : undefined;
+  const background = classes[markers.indexOf('background')];
+  const labels = new Set(classes.filter((_, i) => markers[i] !== 'other'));
+  return assembleMatrix({ classes, fractional, rates, background, forEach }, [...labels]);
+}
+
+/** Describes the numbers of `grid` that are not among the counts of `kept`. */
+function describeUncounted({ rowLabels, columnLabels, otherRows = [] }: LabelledGrid, kept: NumericGrid): string[] {
+  const margins = new Set([
+    ...(rowLabels?.slice(kept.rowLabels.length) ?? []),
+    ...(columnLabels?.slice(kept.columnLabels.length) ?? []),
+  ]);
+  const lineNumbers = otherRows.map(({ line, row }) => line ?? row);
+  return [
+    ...(margins.size > 0 ? [`totals or metrics, not classes: ${formatList([...margins])}`] : []),
+    ...(lineNumbers.length > 0 ? [`lines with numbers outside the matrix: ${formatList(lineNumbers)}`] : []),
+  ];
+}
+
+/** The matrix that a grid holds, if it holds one. */
+export function buildCountedMatrix(grid: LabelledGrid, options: ReadOptions): OpenedMatrix | undefined {
   const { name } = grid;
   const labelled = labelValues(grid, options);
   if (!labelled) return undefined;
   const incompleteRow = labelled.values.findIndex((row) => row.some(Number.isNaN));
-  if (incompleteRow >= 0)
-    throw createInputError('the row lacks a count; complete it, with 0 if need be', grid.locate(incompleteRow));
-  const oriented = (options.rowAxis ?? findRowAxis(grid)) === 'pred' ? transposeGrid(labelled) : labelled;
-  const { values, rowLabels, columnLabels } = oriented;
-  const classes = parseLabels([...rowLabels, ...columnLabels]);
-  for (const axis of [classes.slice(0, rowLabels.length), classes.slice(rowLabels.length)]) {
-    const seen = new Set();
-    const invalid = axis.find((label) => label === '' || seen.size === seen.add(label).size);
-    if (invalid !== undefined)
-      throw createInputError(`${quoteValue(invalid)} cannot name a class here; give each its own name`, { file: name });
+  if (incompleteRow >= 0) {
+    throw createInputError('the row lacks a count; write 0 in each empty cell', grid.locate(incompleteRow));
   }
-  for (const label of classes) checkTextLength(String(label), name);
-  const forEach: PairCounts['forEach'] = (visit) => {
-    for (const [row, counts] of values.entries()) {
-      for (let column = 0; column < counts.length; column++)
-        if (counts[column] > 0) visit(row, rowLabels.length + column, counts[column]);
-    }
+  const rowAxis = options.rowAxis ?? findRowAxis(grid);
+  const oriented = rowAxis === 'pred' ? transposeGrid(labelled) : labelled;
+  return {
+    kind: 'matrix',
+    name,
+    matrix: assembleGrid(oriented, name, isWrittenByConfmat(grid)),
+    rowAxis: rowAxis ?? 'true',
+    assumptions: [...(rowAxis ? [] : ['rows are the true classes']), ...describeUncounted(grid, labelled)],
   };
-  const fractional = values.some((row) => !row.every(Number.isInteger));
-  return assembleMatrix({ classes, fractional, rates: fractional ? detectRates(oriented) : undefined, forEach }, [
-    ...new Set(classes),
-  ]);
 }
 
 /** A matrix from an array of rows with typed labels, as JSON gives them. */
-export function buildTypedMatrix(grid: LabelledGrid, labels: unknown, options: ReadOptions): ConfusionMatrix {
+export function buildTypedMatrix(grid: LabelledGrid, labels: unknown, options: ReadOptions): OpenedMatrix {
   const { labels: checked } = confusionMatrixFromCounts({
     counts: grid.cells as number[][],
     labels: labels as string[],
   });
-  const matrix = buildCountedMatrix(
+  const opened = buildCountedMatrix(
     grid,
     labels === undefined ? options : { ...options, labels: checked },
-  ) as ConfusionMatrix;
-  return assembleMatrix({ ...getMatrixCells(matrix), classes: checked }, checked);
+  ) as OpenedMatrix;
+  return { ...opened, matrix: assembleMatrix({ ...getMatrixCells(opened.matrix), classes: checked }, checked) };
 }
 
 /** Applies `ignore`, `labelMap`, `countInvalid` and `labels` to a matrix that was read as counts. */

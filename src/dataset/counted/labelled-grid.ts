@@ -1,6 +1,7 @@
 import { createInputError, type SourceLocation } from '../../core/diagnostics.js';
 import { isNumberCell } from '../../io/cell.js';
 import type { Grid } from '../../io/table.js';
+import { isConventionalName } from '../schema/column-names.js';
 
 /** A block of numbers with the names around it. */
 export interface LabelledGrid {
@@ -13,6 +14,10 @@ export interface LabelledGrid {
   rowTitle?: string;
   columnTitle?: string;
   pointMayGroup?: boolean;
+  /** Whether the format has no convention for what the rows are. */
+  isAxisAmbiguous?: boolean;
+  /** Rows of numbers outside the block. */
+  otherRows?: SourceLocation[];
   locate(row: number): SourceLocation;
 }
 
@@ -32,6 +37,10 @@ function hasNumericTail(cells: readonly string[]): boolean {
     tail.some((cell) => isNumberCell(cell) || cell === 'nan') &&
     tail.every((cell) => isNumberCell(cell) || EMPTY_VALUE.test(cell))
   );
+}
+
+function isAxisName(cell: string): boolean {
+  return isConventionalName(cell, 'true') || isConventionalName(cell, 'pred');
 }
 
 function isSequence(cells: readonly string[]): boolean {
@@ -60,10 +69,10 @@ function findBody(grid: Grid, lines: readonly Line[], width: number, allowsGaps:
   const footerStart = lines.findIndex(startsFooter);
   const candidates = lines.slice(start, footerStart < 0 ? undefined : footerStart);
   const hasRowLabels = !isNumberCell(candidates[Math.min(1, candidates.length - 1)].cells[0]);
+  const isLabelledRow = ({ cells }: Line): boolean =>
+    hasNumericTail(cells) && (allowsGaps || lines.slice(0, start + 1).some((line) => line.cells.includes(cells[0])));
   const isData = (line: Line): boolean =>
-    hasRowLabels
-      ? hasNumericTail(line.cells) && (isFull(line) || allowsGaps || lines[start - 1]?.cells.includes(line.cells[0]))
-      : isNumberCell(line.cells[0]);
+    isFull(line) || isLabelledRow(line) || (!hasRowLabels && isNumberCell(line.cells[0]));
   return candidates.slice(0, Math.max(0, candidates.findLastIndex(isData)) + 1).map((line) => {
     if (line.cells.length <= width) return line;
     throw createInputError(`the row has ${line.cells.length} of ${width} cells; correct it`, grid.locate(line.index));
@@ -88,12 +97,66 @@ function isNumericHeader([first, ...rest]: readonly Line[], isSquare: boolean): 
   return rest.every(({ cells }) => isNumberCell(cells[0])) || rest.some(hasLabel);
 }
 
+/** Removes the name of the row axis, where it stands in a column of its own beside the row labels. */
+function extractSideTitle(lines: readonly Line[]): { lines: readonly Line[]; sideTitle?: string } {
+  const rows = lines.filter(
+    ({ cells }) => cells.length > 2 && hasNumericTail(cells.slice(cells.findIndex(Boolean) + 1)),
+  );
+  const titleRow = rows.find(({ cells }) => isAxisName(cells.find(Boolean) as string));
+  if (!titleRow) return { lines };
+  const column = titleRow.cells.findIndex(Boolean);
+  const sideTitle = titleRow.cells[column];
+  const otherRows = lines.filter((line) => line !== titleRow && hasNumericTail(line.cells.slice(column + 1)));
+  const hasOwnColumn = otherRows.every(({ cells }) => ['', sideTitle].includes(cells[column]));
+  // Text that is aligned with spaces has no empty cells.
+  const isInserted = otherRows.every(({ cells }) => cells.length === titleRow.cells.length - 1);
+  if (otherRows.length === 0 || !(hasOwnColumn || isInserted)) return { lines };
+  if (!hasOwnColumn && isNumberCell(titleRow.cells[column + 1])) return { lines };
+  const removeTitle = ({ cells, index }: Line): Line => {
+    if (cells[column] !== sideTitle) return { cells, index };
+    return { cells: hasOwnColumn ? cells.with(column, '') : cells.slice(1), index };
+  };
+  return { lines: lines.map(removeTitle).filter(({ cells }) => cells.some(Boolean)), sideTitle };
+}
+
+/** Whether the first column is the index of a pivot table: distinct numbers of another kind than their heading or the values. */
+function hasPivotIndex([corner, ...headings]: readonly string[], body: readonly Line[]): boolean {
+  const index = body.map(({ cells }) => cells[0]);
+  if (isNumberCell(corner) || new Set(index).size < index.length) return false;
+  const isAscending = index.every((cell, i) => /^\d+$/.test(cell) && (i === 0 || Number(cell) > Number(index[i - 1])));
+  const hasFractions = body.some(({ cells }) => cells.slice(1).some((cell) => /\d[.,]\d/.test(cell)));
+  return headings.every(isNumberCell) || (isAscending && hasFractions && body.length > 1);
+}
+
+/** The rows of numbers outside `block`. A second block of counts as wide as the first is an error. */
+function listOtherRows(grid: Grid, lines: readonly Line[], block: ReadonlySet<Line>, width: number): SourceLocation[] {
+  const [first] = block;
+  const labels = new Set([...block].map(({ cells }) => cells[0]));
+  const otherLines = lines.filter((line) => !block.has(line) && hasNumericTail(line.cells));
+  const isCountRow = ({ cells }: Line): boolean =>
+    cells.length === width &&
+    (labels.has(cells[0]) || isNumberCell(cells[0])) &&
+    cells.slice(1).every((cell) => /^\d+$/.test(cell));
+  const countRow = otherLines.find((line) => line.index > first.index && isCountRow(line));
+  if (countRow) {
+    throw createInputError(
+      'a second block of counts starts here; keep one matrix in each file',
+      grid.locate(countRow.index),
+    );
+  }
+  return otherLines.map(({ index }) => grid.locate(index));
+}
+
 /**
  * Finds the block of numbers in a grid as NumPy, pandas, R and Markdown print it. Undefined if there is none.
  * @param isSquare Whether the block is a confusion matrix, so that shape tells labels from values.
+ * @param indexColumn States whether the first column holds the row labels.
  */
-export function parseLabelledGrid(grid: Grid, isSquare: boolean): LabelledGrid | undefined {
-  const filled = grid.rows.map((cells, index) => ({ cells, index })).filter(({ cells }) => cells.length > 0);
+export function parseLabelledGrid(grid: Grid, isSquare: boolean, indexColumn?: boolean): LabelledGrid | undefined {
+  const nonEmpty = grid.rows.map((cells, index) => ({ cells, index })).filter(({ cells }) => cells.length > 0);
+  const { lines: filled, sideTitle } = isSquare
+    ? extractSideTitle(nonEmpty)
+    : { lines: nonEmpty, sideTitle: undefined };
   // A Markdown row starts with its delimiter, and a worksheet may have a margin.
   const margin = Math.min(
     ...filled
@@ -109,6 +172,7 @@ export function parseLabelledGrid(grid: Grid, isSquare: boolean): LabelledGrid |
   if (width === undefined) return undefined;
   let body = findBody(grid, lines, width, !isSquare);
   const above = lines.slice(0, lines.indexOf(body[0]));
+  const block = new Set(body);
   const hasTextHeader = above
     .slice(-2)
     .some(({ cells }) => cells.length >= Math.max(2, width - 1) && cells.length <= width);
@@ -126,14 +190,17 @@ export function parseLabelledGrid(grid: Grid, isSquare: boolean): LabelledGrid |
     above.length > 0 && isHeader(above[above.length - 1]) && above[above.length - 1].cells.length > 1
       ? above.pop()?.cells
       : undefined;
+  const otherLines = lines.filter(({ cells }) => cells !== header);
+  const titleWords = new Set(above.at(-1)?.cells.filter(Boolean));
   const hasTextLabels = body.some(({ cells }) => !isNumberCell(cells[0]) && cells[0] !== '');
   const hasCorner =
     header?.length === width &&
     (header[0] === '' ||
       hasAxisLine ||
+      (!isSquare && hasPivotIndex(header, body)) ||
       (isSquare && body.length !== width) ||
       (isSquare && body.some(({ cells }) => header.includes(cells[0], 1)) && !isNumberCell(header[0])));
-  const hasRowLabels = hasTextLabels || hasCorner || header?.length === width - 1;
+  const hasRowLabels = indexColumn ?? (hasTextLabels || hasCorner || header?.length === width - 1);
   const corner = hasRowLabels && header?.length === width ? header[0] : undefined;
   const [rowTitle, cornerColumnTitle] = corner?.split(/\s*[\\/]\s*/) ?? [];
   const columnCount = width - Number(hasRowLabels);
@@ -148,8 +215,9 @@ export function parseLabelledGrid(grid: Grid, isSquare: boolean): LabelledGrid |
     ),
     rowLabels: omitPlaceholders(hasRowLabels ? body.map(({ cells }) => cells[0]) : undefined),
     columnLabels: omitPlaceholders(header?.slice(-columnCount)),
-    rowTitle: rowAxisName ?? rowTitle,
-    columnTitle: hasAxisLine ? corner : (cornerColumnTitle ?? above.at(-1)?.cells.filter(Boolean).join(' ')),
+    rowTitle: sideTitle ?? rowAxisName ?? rowTitle,
+    columnTitle: hasAxisLine ? corner : (cornerColumnTitle ?? [...titleWords].join(' ')),
+    otherRows: listOtherRows(grid, otherLines, block, width),
     pointMayGroup: grid.pointMayGroup,
     locate: (row) => grid.locate(body[row].index),
   };

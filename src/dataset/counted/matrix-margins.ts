@@ -93,9 +93,13 @@ export function detectRates(grid: NumericGrid): Normalization | undefined {
   if (roundingError === 0) return undefined;
   const sumsTo = (rows: readonly ArrayLike<number>[]): boolean =>
     [1, 100].some((whole) => {
-      const getTolerance = (row: ArrayLike<number>): number =>
-        Math.min(0.03 * whole, row.length * roundingError * (whole === 100 ? 10 : 1)) + 1e-9;
-      return rows.every((row) => sumValues(row) === 0 || Math.abs(sumValues(row) - whole) <= getTolerance(row));
+      const isWhole = (row: ArrayLike<number>): boolean => {
+        const error = row.length * roundingError * (whole === 100 ? 10 : 1) + 1e-9;
+        const excess = sumValues(row) - whole;
+        // Truncation loses up to twice as much as rounding, and small rates print as 0.
+        return excess <= Math.min(0.03 * whole, error) && -excess <= Math.min(0.2 * whole, 2 * error);
+      };
+      return rows.every((row) => sumValues(row) === 0 || isWhole(row));
     });
   if (sumsTo(grid.values)) return 'true';
   if (sumsTo(transposeGrid(grid).values)) return 'pred';

@@ -1,17 +1,39 @@
 import { createInputError, type SourceLocation } from '../../core/diagnostics.js';
 import { quoteValue } from '../../core/format-value.js';
-import { MAX_CLASSES } from '../../core/limits.js';
+import { MAX_CLASSES, MAX_GRID_ROWS } from '../../core/limits.js';
+import { defineBooleanOption } from '../../core/option-rules.js';
+import { validateOptions } from '../../core/options.js';
 import { sliceList } from '../../core/tensor.js';
 import { AMBIGUOUS_NUMBER, findDecimalMark, isNumberCell, parseNumberCell } from '../../io/cell.js';
-import { type FileContent, type FormatOptions, openFile } from '../../io/open-file.js';
+import { type FileContent, openFile } from '../../io/open-file.js';
 import { openSource, type Source } from '../../io/source.js';
 import type { Grid } from '../../io/table.js';
 import { parseJsonGrid } from '../open/json-document.js';
+import { READ_OPTIONS, type ReadOptions } from '../read-options.js';
 import { EMPTY_VALUE, type LabelledGrid, parseLabelledGrid } from './labelled-grid.js';
 
-interface NumericGrid extends Pick<LabelledGrid, 'rowLabels' | 'columnLabels'> {
+/** A table of numbers, as `renderHeatmap` takes it. An empty cell is NaN. */
+export interface HeatmapData {
   values: number[][];
+  rowLabels?: readonly string[] | undefined;
+  columnLabels?: readonly string[] | undefined;
 }
+
+export interface HeatmapReadOptions
+  extends Pick<ReadOptions, 'encoding' | 'quotes' | 'sheet' | 'onProgress' | 'signal'> {
+  /** Whether the first column of delimited text or a worksheet holds the row labels. Inferred by default. */
+  indexColumn?: boolean | undefined;
+}
+
+const { encoding, quotes, sheet, onProgress, signal } = READ_OPTIONS;
+export const HEATMAP_READ_OPTIONS = {
+  indexColumn: defineBooleanOption('the first column holds the row labels', 'auto'),
+  encoding,
+  quotes,
+  sheet,
+  onProgress,
+  signal,
+};
 
 /** Rows of the table get back the missing values at their ends, which a grid drops. Text among the numbers is an error. */
 function completeRows({ rows, locate }: Grid): string[][] {
@@ -37,11 +59,11 @@ function throwNotANumber(cell: unknown, location: SourceLocation): never {
   throw createInputError(`${quoteValue(cell)} is not a number; correct it, or leave the cell empty`, location);
 }
 
-async function findGrid(name: string, content: FileContent): Promise<LabelledGrid | undefined> {
+async function findGrid(name: string, content: FileContent, indexColumn?: boolean): Promise<LabelledGrid | undefined> {
   if (content.kind === 'document') return parseJsonGrid(name, content.value);
   if (content.kind === 'cells') {
-    const grid = await content.readGrid(MAX_CLASSES + 10);
-    return grid && parseLabelledGrid({ ...grid, rows: completeRows(grid) }, false);
+    const grid = await content.readGrid(MAX_GRID_ROWS);
+    return grid && parseLabelledGrid({ ...grid, rows: completeRows(grid) }, false, indexColumn);
   }
   const [array, ...others] = content.kind === 'arrays' ? content.arrays.values() : [];
   if (array?.dims.length !== 2 || others.length > 0 || Math.max(...array.dims) > MAX_CLASSES) return undefined;
@@ -73,10 +95,23 @@ function parseValues({ cells, locate, pointMayGroup }: LabelledGrid): number[][]
   );
 }
 
-/** Reads a rectangular table of numbers with optional labels. An empty cell is NaN. */
-export async function readHeatmap(source: Source, options: Omit<FormatOptions, 'matchHeader'>): Promise<NumericGrid> {
-  using bytes = await openSource(source);
-  const grid = await findGrid(bytes.name, await openFile(bytes, { ...options, matchHeader: () => 0 }));
+/**
+ * Reads a rectangular table of numbers with optional row and column labels.
+ * @param source Delimited text, xlsx, JSON or `.npy`, as a path, bytes or a stream.
+ * @param options How to decode the file.
+ * @returns The values by row, with NaN for an empty cell, and the labels that the file has.
+ * @throws ConfmatError if the file holds no such table, or a cell is not a number.
+ * @example
+ * const png = await renderHeatmap(await readHeatmap('grid.csv'));
+ */
+export async function readHeatmap(source: Source, options: HeatmapReadOptions = {}): Promise<HeatmapData> {
+  validateOptions(options, HEATMAP_READ_OPTIONS);
+  using bytes = await openSource(source, options);
+  const grid = await findGrid(
+    bytes.name,
+    await openFile(bytes, { ...options, matchHeader: () => 0 }),
+    options.indexColumn,
+  );
   if (!grid)
     throw createInputError(
       `found no table of numbers with up to ${MAX_CLASSES} rows; save one as CSV, Excel, JSON or .npy`,

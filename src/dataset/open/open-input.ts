@@ -1,18 +1,17 @@
-import { createInputError } from '../../core/diagnostics.js';
-import { MAX_CLASSES } from '../../core/limits.js';
-import { msg } from '../../core/message.js';
+import { createInputError, createOptionError } from '../../core/diagnostics.js';
+import { formatList } from '../../core/format-value.js';
+import { msg, referToOption } from '../../core/message.js';
 import { isTensor, type NdArray, sliceList, type Tensor, wrapTensor } from '../../core/tensor.js';
-import { normalizeCell } from '../../io/cell.js';
-import { openFile } from '../../io/open-file.js';
+import { type FileContent, openFile, ZIP_MAGIC } from '../../io/open-file.js';
 import { type ByteSource, getFileStats, getSourcePath, isSource, openSource, type Source } from '../../io/source.js';
-import { type CellSource, getColumnNames, type Table } from '../../io/table.js';
-import { getLabelKey } from '../../labels/raw-label.js';
-import { ConfusionMatrix } from '../../metrics/matrix/matrix.js';
+import type { Table } from '../../io/table.js';
+import type { ConfusionMatrix } from '../../metrics/matrix/matrix.js';
 import { isCocoDocument, type NamedDocument } from '../boxes/coco-document.js';
 import { type ReadOptions, toList } from '../read-options.js';
-import { createHeaderMatcher, createMissingColumnError, hasRole, isConventionalName } from '../schema/column-names.js';
+import { createHeaderMatcher, createMissingColumnError, isConventionalName } from '../schema/column-names.js';
 import { findColumn, resolveColumn } from '../schema/column-ref.js';
 import type { ColumnSources } from './column-sources.js';
+import { interpretCells } from './interpret-cells.js';
 
 /** A file or directory in any supported format; records or columns in memory; or a source for each column. */
 export type Input = Source | ColumnSources | Tensor | readonly object[] | Readonly<Record<string, ArrayLike<unknown>>>;
@@ -26,22 +25,45 @@ export interface OpenedTable {
   paths?: readonly string[];
   /** COCO annotations or results, which have rows only once they are joined. */
   coco?: NamedDocument;
+  /** The part files of a directory, or the shards of a merged run. */
+  files?: string[] | undefined;
+  assumptions?: string[] | undefined;
+  usedOptions?: readonly FormatOptionName[] | undefined;
   /** Keeps streams in memory, for a second pass. */
   retain(): void;
 }
 
-export type Opened =
-  | OpenedTable
-  | { kind: 'matrix'; name: string; matrix: ConfusionMatrix; isOwnFormat?: boolean; rowAxis?: ReadOptions['rowAxis'] };
+export interface OpenedMatrix {
+  kind: 'matrix';
+  name: string;
+  matrix: ConfusionMatrix;
+  /** What the rows of the file were read as. Absent for a stored matrix. */
+  rowAxis?: 'true' | 'pred' | undefined;
+  /** What was assumed, and which numbers were not counted. */
+  assumptions?: string[] | undefined;
+  usedOptions?: readonly FormatOptionName[] | undefined;
+}
 
-/** Titles, totals and footers come on top of the classes. */
-const MAX_GRID_ROWS = MAX_CLASSES + 200;
+export type Opened = OpenedTable | OpenedMatrix;
+
+export interface OpenOptions extends ReadOptions {
+  /** Receives each file's content before it is interpreted, which may fail. */
+  onContent?: ((content: FileContent) => void) | undefined;
+}
+
+/** Options that only some formats use. */
+type FormatOptionName = keyof typeof FORMATS_BY_OPTION;
+
+const FORMATS_BY_OPTION = {
+  records: 'a JSON document with that path',
+  sheet: 'an xlsx file',
+  rowAxis: 'a counted matrix',
+};
 const MEMORY_NAME = 'the input';
 
-function wrapContent(name: string, content: Table | ConfusionMatrix, retain = (): void => {}): Opened {
-  return content instanceof ConfusionMatrix
-    ? { kind: 'matrix', name, matrix: content }
-    : { kind: 'table', table: content, retain };
+function wrapContent(content: Table | Opened, retain = (): void => {}): Opened {
+  if (!('kind' in content)) return { kind: 'table', table: content, retain };
+  return content.kind === 'table' ? { ...content, retain } : content;
 }
 
 function wrapCoco(name: string, value: unknown): OpenedTable {
@@ -49,62 +71,16 @@ function wrapCoco(name: string, value: unknown): OpenedTable {
   return { kind: 'table', table, coco: { name, value }, retain: () => {} };
 }
 
-/** Whether the first cells of the rows are distinct and also head columns, as in a cross table. */
-function looksLikeCrossTable({ table, firstRows }: CellSource): boolean {
-  const toKey = (cell: string): string =>
-    getLabelKey(normalizeCell(cell).replace(/^(true|actual|pred|predicted)[ _:]+/i, ''));
-  const [, ...columnNames] = getColumnNames(table);
-  if (columnNames.some((name) => /^y_?true$|label/i.test(name) && isConventionalName(name, 'true'))) return false;
-  const headings = new Set(columnNames.map(toKey));
-  const rowKeys = firstRows.map((cells) => toKey(cells.find(Boolean) ?? '')).filter(Boolean);
-  const sharedCount = rowKeys.filter((key) => headings.has(key)).length;
-  return (
-    sharedCount > 0 &&
-    2 * sharedCount >= Math.min(headings.size, rowKeys.length) &&
-    new Set(rowKeys).size === rowKeys.length
-  );
-}
-
-async function interpretCells(source: CellSource, options: ReadOptions, retain: () => void): Promise<Opened> {
-  const { table, headerRank } = source;
-  const isStated = [options.true, options.pred, options.score, options.trueFile].some((value) => value !== undefined);
-  const mayBeGrid = headerRank === 0 || (headerRank === 1 && looksLikeCrossTable(source));
-  if (isStated || options.multilabel || !mayBeGrid) return wrapContent(table.name, table, retain);
-  const [{ parseLabelledGrid }, counted] = await Promise.all([
-    import('../counted/labelled-grid.js'),
-    import('../counted/counted-matrix.js'),
-  ]);
-  const grid = await source.readGrid(MAX_GRID_ROWS);
-  const rows = grid?.rows.filter(({ length }) => length > 0) ?? [];
-  const outcomeEntries = rows.length === 2 ? rows[0].map((key, i) => [key, rows[1][i]]) : rows;
-  const labelled = grid && (counted.parseOutcomes(table.name, outcomeEntries) ?? parseLabelledGrid(grid, true));
-  const matrix = labelled && counted.buildCountedMatrix(labelled, options);
-  if (matrix)
-    return {
-      kind: 'matrix',
-      name: table.name,
-      matrix,
-      isOwnFormat: counted.isWrittenByConfmat(labelled),
-      rowAxis: counted.findRowAxis(labelled),
-    };
-  if (hasRole(getColumnNames(table), 'true', options)) return wrapContent(table.name, table, retain);
-  throw createMissingColumnError(
-    table,
-    'true',
-    ', or add a header; a counted matrix must be square, or name its rows and columns alike',
-  );
-}
-
 /** One array can only be a counted matrix. Several are columns. */
 async function interpretArrays(
   name: string,
   arrays: Map<string, NdArray>,
   options: ReadOptions,
-): Promise<Table | ConfusionMatrix> {
+): Promise<Table | OpenedMatrix> {
   if (arrays.size === 1) {
     const [{ dims, readValues }] = arrays.values();
     if (dims.length !== 2 || dims[0] !== dims[1]) {
-      throw createInputError(msg`it is not a square matrix; give labels as two files, in {true} and {pred}`, {
+      throw createInputError(msg`the array is not a square matrix; give labels as two files, in {true} and {pred}`, {
         file: name,
       });
     }
@@ -145,26 +121,33 @@ async function interpretArrays(
   );
 }
 
-async function openBytes(source: ByteSource, options: ReadOptions): Promise<Opened> {
-  const { name, retain } = source;
-  const content = await openFile(source, { ...options, matchHeader: createHeaderMatcher(options) });
+async function openDocument(name: string, value: unknown, options: ReadOptions): Promise<Opened> {
+  if (options.records === undefined && isCocoDocument(value, options)) return wrapCoco(name, value);
+  const { interpretDocument, selectRecords } = await import('./json-document.js');
+  const records = selectRecords(name, value, options);
+  if (records === undefined) return wrapContent(interpretDocument(name, value, options));
+  return { ...(await openDocument(name, records, { ...options, records: undefined })), usedOptions: ['records'] };
+}
+
+async function openBytes(source: ByteSource, options: OpenOptions): Promise<Opened> {
+  const { name, retain, magic } = source;
+  const matchHeader = createHeaderMatcher(options);
+  const content = await openFile(source, { ...options, matchHeader, keepsEmptyRows: options.multilabel });
+  options.onContent?.(content);
   switch (content.kind) {
     case 'table':
-      return wrapContent(name, content.table, retain);
-    case 'cells':
-      return interpretCells(content, options, retain);
-    case 'arrays':
-      return wrapContent(name, await interpretArrays(name, content.arrays, options));
-    case 'document': {
-      if (isCocoDocument(content.value, options)) return wrapCoco(name, content.value);
-      const opened = wrapContent(
-        name,
-        (await import('./json-document.js')).interpretDocument(name, content.value, options),
-      );
-      return opened.kind === 'matrix'
-        ? { ...opened, isOwnFormat: (content.value as { format?: unknown }).format === 'confmat-matrix' }
-        : opened;
+      return wrapContent(content.table, retain);
+    case 'cells': {
+      const isWorkbook = magic.startsWith(ZIP_MAGIC);
+      return {
+        ...wrapContent(await interpretCells(content, options), retain),
+        usedOptions: isWorkbook ? ['sheet'] : [],
+      };
     }
+    case 'arrays':
+      return wrapContent(await interpretArrays(name, content.arrays, options));
+    case 'document':
+      return openDocument(name, content.value, options);
   }
 }
 
@@ -173,7 +156,7 @@ async function openSingleSource(source: Source, options: ReadOptions, resources:
   const conll =
     options.task === 'spans' &&
     (await (await import('../tags/open-conll.js')).openConll(bytes, source === options.trueFile, options));
-  if (conll) return wrapContent(bytes.name, conll, bytes.retain);
+  if (conll) return wrapContent(conll, bytes.retain);
   const opened = await openBytes(bytes, options).catch(async (error) => {
     throw options.task ? error : await (await import('./suggest-task.js')).suggestTask(error, bytes, options.encoding);
   });
@@ -187,7 +170,7 @@ async function openSingleSource(source: Source, options: ReadOptions, resources:
 
 function expectTable(opened: Opened): OpenedTable {
   if (opened.kind === 'table') return opened;
-  throw createInputError('it is a counted matrix, and a table with a row for each sample is needed here', {
+  throw createInputError('the file is a counted matrix; a join or a part file needs a row for each sample', {
     file: opened.name,
   });
 }
@@ -199,22 +182,36 @@ async function openParts(
   resources: DisposableStack,
 ): Promise<OpenedTable> {
   const { addConstantColumns, concatTables, listPartFiles } = await import('../../io/part-files.js');
-  const files = paths.flatMap((path) => {
+  const listings = paths.map((path) => {
     const stats = getFileStats(path);
-    return stats.isDirectory() ? listPartFiles(path) : [{ path, size: stats.size, partitionValues: new Map() }];
+    if (stats.isDirectory()) return listPartFiles(path);
+    return { files: [{ path, size: stats.size, partitionValues: new Map() }], ignoredPaths: [] };
   });
-  if (files.length === 0)
-    throw createInputError('it is a directory with no part files of CSV, JSON Lines or Parquet; name a file', {
-      file: paths[0],
-    });
+  const emptyPath = paths.find((_, i) => listings[i].files.length === 0);
+  if (emptyPath !== undefined) {
+    throw createInputError('the directory has no CSV, JSON or Parquet part files; name a file', { file: emptyPath });
+  }
+  const files = listings.flatMap((listing) => listing.files);
+  const ignoredPaths = listings.flatMap((listing) => listing.ignoredPaths);
+  const usedOptions: FormatOptionName[] = [];
   const openers = files.map(({ path, partitionValues }) => async (): Promise<Table> => {
-    const { table } = expectTable(await openSingleSource(path, { ...options, onProgress: undefined }, resources));
-    return addConstantColumns(table, partitionValues);
+    const part = expectTable(await openSingleSource(path, { ...options, onProgress: undefined }, resources));
+    if (usedOptions.length === 0) usedOptions.push(...(part.usedOptions ?? []));
+    return addConstantColumns(part.table, partitionValues);
   });
   const first = await openers[0]();
   const byteCount = files.reduce((total, { size }) => total + size, 0);
   const table = files.length === 1 ? first : { ...concatTables(paths.join(', '), first, openers), byteCount };
-  return { kind: 'table', table, paths, retain: () => {} };
+  const assumptions = ignoredPaths.length > 0 ? [`not read as part files: ${formatList(ignoredPaths)}`] : undefined;
+  return {
+    kind: 'table',
+    table,
+    paths,
+    files: files.map(({ path }) => path),
+    assumptions,
+    usedOptions,
+    retain: () => {},
+  };
 }
 
 async function openColumns(sources: ColumnSources, options: ReadOptions, resources: DisposableStack): Promise<Opened> {
@@ -235,19 +232,15 @@ async function openUnjoined(input: Input, options: ReadOptions, resources: Dispo
   if (isSource(input) || typeof input !== 'object' || input === null || input instanceof Promise) {
     return openSingleSource(input as Source, options, resources);
   }
-  if (isCocoDocument(input, options)) return wrapCoco(MEMORY_NAME, input);
   if (isTensor(input))
-    return wrapContent(
-      MEMORY_NAME,
-      await interpretArrays(MEMORY_NAME, new Map([['', wrapTensor(MEMORY_NAME, input)]]), options),
-    );
+    return wrapContent(await interpretArrays(MEMORY_NAME, new Map([['', wrapTensor(MEMORY_NAME, input)]]), options));
   if ((await import('./column-sources.js')).isColumnSources(input))
     return openColumns(input as ColumnSources, options, resources);
-  return wrapContent(MEMORY_NAME, (await import('./json-document.js')).interpretDocument(MEMORY_NAME, input, options));
+  return openDocument(MEMORY_NAME, input, options);
 }
 
 /** Opens an input as a table of samples or as a counted matrix. Streams are closed with `resources`. */
-export async function openInput(input: Input, options: ReadOptions, resources: DisposableStack): Promise<Opened> {
+export async function openInput(input: Input, options: OpenOptions, resources: DisposableStack): Promise<Opened> {
   const path = getSourcePath(input);
   if (options.task || !isSource(input) || (path !== undefined && getFileStats(path).isDirectory())) {
     const { openTaskInput } = await import('./task-input.js');
@@ -265,7 +258,25 @@ export async function openInput(input: Input, options: ReadOptions, resources: D
   if (predictions.coco || truth.coco) return (await import('./task-input.js')).openCoco([predictions], truth, options);
   truth.retain();
   const { joinTables } = await import('./join-tables.js');
-  return { kind: 'table', ...joinTables(predictions.table, truth.table, options), retain: predictions.retain };
+  const { files, retain } = predictions;
+  return {
+    kind: 'table',
+    ...joinTables(predictions.table, truth.table, options),
+    files,
+    retain,
+    assumptions: [predictions, truth].flatMap(({ assumptions = [] }) => assumptions),
+    usedOptions: [predictions, truth].flatMap(({ usedOptions = [] }) => usedOptions),
+  };
+}
+
+/** Refuses `records`, `sheet` or `rowAxis` if none of the inputs of a call uses it. */
+export function checkFormatOptions(inputs: readonly Opened[], options: ReadOptions): void {
+  const usedNames = new Set<string>(inputs.flatMap(({ usedOptions = [] }) => usedOptions));
+  if (inputs.some((opened) => opened.kind === 'matrix' && opened.rowAxis)) usedNames.add('rowAxis');
+  for (const [name, format] of Object.entries(FORMATS_BY_OPTION)) {
+    if (options[name as FormatOptionName] === undefined || usedNames.has(name)) continue;
+    throw createOptionError(msg`${referToOption(name)} needs ${format}, and no input is one; remove it`);
+  }
 }
 
 /** Opens several files as the parts of one table. */

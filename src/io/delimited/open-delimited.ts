@@ -3,7 +3,7 @@ import { type SourceLocation, withErrorContext } from '../../core/diagnostics.js
 import { trimRow } from '../cell.js';
 import { MAX_HEADER_LINE } from '../find-header.js';
 import { LITERAL_START } from '../literal.js';
-import type { CellSource, Grid, HeaderMatcher, Table } from '../table.js';
+import type { CellOptions, CellSource, Grid, Table } from '../table.js';
 import { checkDocumentLength, countLineBreaks, type TextSource } from '../text.js';
 import { type DelimitedLayout, inferLayout } from './infer-layout.js';
 import { parseRows } from './parse-rows.js';
@@ -56,7 +56,7 @@ async function readGrid(
 export function openDelimited(
   source: TextSource,
   head: string,
-  { quotes, matchHeader }: { quotes?: boolean; matchHeader: HeaderMatcher },
+  { quotes, matchHeader, keepsEmptyRows }: CellOptions & { quotes?: boolean | undefined },
 ): CellSource {
   const { name } = source;
   const lines = head.split('\n', MAX_HEADER_LINE);
@@ -68,7 +68,7 @@ export function openDelimited(
   const bodyRows = layout.rows.slice(bodyLine, lines.length === MAX_HEADER_LINE ? -1 : undefined);
   const firstRows = bodyRows.filter((cells) => cells.join('').trim() !== '' && !isRule(cells, layout));
   const header = hasRowNames(headerCells, firstRows) ? ['', ...headerCells] : headerCells;
-  const recordLayout: RecordLayout = { delimiter, quotes, header };
+  const recordLayout: RecordLayout = { delimiter, quotes, header, keepsEmptyRows };
   const columns = trimRow(header).map((columnName, index) => ({
     name: columnName,
     isNested: firstRows.some((cells) => LITERAL_START.test(cells[index] ?? '')),

@@ -7,6 +7,7 @@ import type { Dialect, RowBatch } from './parse-rows.js';
 export interface RecordLayout extends Dialect {
   /** As parsed, with an empty name in front if the rows start with row names. */
   header: readonly string[];
+  keepsEmptyRows?: boolean | undefined;
 }
 
 const RULE_CHARACTERS = /^[-+:=|\s\u2500-\u257f]+$/;
@@ -51,7 +52,8 @@ export function createRecordSelector(layout: RecordLayout, columnNames: readonly
 
   const isRecord = ({ rows, locate }: RowBatch, row: number): boolean => {
     const cells = trimRow(rows[row]);
-    if (cells.length === 0 || isRule(cells, layout) || isUnderline(cells)) return false;
+    if (cells.length === 0) return layout.keepsEmptyRows === true && rows[row].length >= Math.max(2, names.length);
+    if (isRule(cells, layout) || isUnderline(cells)) return false;
     if (cells.filter(Boolean).join('\n').replace(/^#\n/, '') === headerText) return false;
     if (ROW_COUNT_FOOTER.test(cells.join(' '))) return false;
     if (rows[row].length >= names.length && cells.length <= header.length) return true;
