@@ -1,4 +1,5 @@
 import { formatInteger, quoteValue } from '../../core/format-value.js';
+import { formatFixed } from '../../core/number-format.js';
 import type { Label } from '../../labels/label.js';
 import type { GateResult, GateStatus } from '../../metrics/gates/gate-types.js';
 import { parseMetricSpec } from '../../metrics/metric-spec.js';
@@ -29,6 +30,12 @@ export function listFailedGroups(gates: readonly GateResult[] = []): Set<string 
 function getShortfall({ kind, value, limit }: GateResult): number {
   if (!isDefined(value)) return Number.MAX_VALUE;
   return kind === 'min' ? limit - value : value - limit;
+}
+
+/** With more decimals where the usual number would print a value that fails as equal to its limit. */
+function createGateFormat(shortfall: number | undefined, { formatNumber }: Notation): Notation['formatCount'] {
+  if (!(shortfall && shortfall > 0) || Number(formatNumber(shortfall)) !== 0) return formatNumber;
+  return (value) => formatFixed(value as number, Math.ceil(-Math.log10(shortfall)));
 }
 
 function describeSubject(gate: GateResult, className: string | undefined, notation: Notation): string {
@@ -63,9 +70,8 @@ function createGateLine(gate: GateResult, getName: (key: ClassKey) => string, no
   const { score, label, group, kind } = gate;
   const className = label === undefined ? undefined : getName(String(label));
   const status = getStatus(gate);
-  const formatValue = score === 'lostSamples' ? notation.formatCount : notation.formatNumber;
-  const shortfall = getShortfall(gate);
-  const shortfallText = Number(formatValue(shortfall)) === 0 ? shortfall.toPrecision(1) : formatValue(shortfall);
+  const shortfall = status !== 'passed' && isDefined(gate.value) ? getShortfall(gate) : undefined;
+  const formatValue = score === 'lostSamples' ? notation.formatCount : createGateFormat(shortfall, notation);
   const line = {
     gate: gate.gate,
     status,
@@ -76,7 +82,7 @@ function createGateLine(gate: GateResult, getName: (key: ClassKey) => string, no
     value: formatValue(gate.value),
     limit: String(Number(gate.limit)),
     relation: kind === 'min' ? '≥' : '≤',
-    shortfall: status !== 'passed' && isDefined(gate.value) ? shortfallText : '',
+    shortfall: shortfall === undefined ? '' : formatValue(shortfall),
   } as const;
   if (notation.options.locale === 'zh') return { ...line, message: createChineseMessage(gate, line, notation) };
   // The gate may have been evaluated without these names.

@@ -16,16 +16,30 @@ function readPanel(html, title) {
     .replace(/(\s*<[^>]*>\s*)+/g, ' ');
 }
 
-test('an even sample has distinct items in order, and reaches the last quarter', () => {
-  fc.assert(
+test('an even sample has distinct items in order, and reaches the end', async () => {
+  await fc.assert(
     fc.property(fc.integer({ min: 1, max: 5000 }), fc.integer({ min: 4, max: 50 }), (length, capacity) => {
       const sample = new EvenSample(capacity);
       for (let i = 0; i < length; i++) sample.add(i);
       const items = sample.select(capacity);
       expect(items).toEqual([...new Set(items)].sort((a, b) => a - b));
       expect(items).toHaveLength(Math.min(length, capacity));
-      expect(items.at(-1)).toBeGreaterThanOrEqual(0.75 * (length - 1));
+      // The last whole block has an item, and a block is at most length / capacity long.
+      expect(items.at(-1)).toBeGreaterThanOrEqual((1 - 2 / capacity) * (length - 1));
     }),
+  );
+});
+
+test.each([2, 3, 4])('an even sample of data with period %i has every phase', (period) => {
+  const sample = new EvenSample(20);
+  for (let i = 0; i < 10_000; i++) sample.add(i % period);
+  expect(new Set(sample.select(20)).size).toBe(period);
+});
+
+test('a gate that barely fails has the decimals to show it, and links to its class', async () => {
+  const records = [...'aab'].map((y_pred) => ({ y_true: 'a', y_pred }));
+  expect(await renderPage(evaluate(records, { min: { 'recall:a': 0.6667 } }))).toMatch(
+    /<button popovertarget="p\d+">recall of a<.*>0\.66667 \(limit ≥ 0\.6667\)<.*shortfall 0\.00003</,
   );
 });
 
@@ -33,9 +47,11 @@ test('each group has its own matrix and rows, and other columns appear only with
   const result = await evaluate(createLanguageRun(true), { by: 'lang' });
   expect(await renderPage(result)).not.toContain('message');
   const html = await renderPage(result, { show: ['text'] });
-  expect(readPanel(html, 'fr: 0 → 1')).toMatch(
-    /count: 166, 33\.2% of the row.* 20 of 166 .* 2005 0 1 fr fr-message-2004 /,
-  );
+  const panel = readPanel(html, 'fr: 0 → 1');
+  expect(panel).toMatch(/count: 166, 33\.2% of the row.* 20 of 166 /);
+  // A message has its row's index, and the rows of this cell are the multiples of 6.
+  const rows = [...panel.matchAll(/(\d+) 0 1 fr fr-message-(\d+)/g)];
+  expect(rows.map(([, row, index]) => [row - index, index % 6])).toEqual(Array(20).fill([1, 0]));
   expect(readPanel(html, '0 → 1')).toMatch(/de-message-.*en-message-.*fr-message-/);
 });
 
