@@ -1,3 +1,5 @@
+import type { Steps } from '../core/steps.js';
+
 /** Weighted binary outcomes with one predictor. */
 export interface LogisticData {
   predictors: Float64Array;
@@ -58,7 +60,7 @@ function hasFiniteSolution(data: LogisticData, isSlopeFixed: boolean): boolean {
 }
 
 /** Logistic regression by Newton's method. With `isSlopeFixed`, the predictor is an offset. */
-export function fitLogistic(data: LogisticData, isSlopeFixed: boolean): LogisticFit {
+export function* fitLogistic(data: LogisticData, isSlopeFixed: boolean): Steps<LogisticFit> {
   const { predictors, outcomes } = data;
   let intercept = 0;
   let slope = 1;
@@ -80,6 +82,7 @@ export function fitLogistic(data: LogisticData, isSlopeFixed: boolean): Logistic
     }
     // The likelihood is concave, so a step overshoots only if the derivative along it turns clearly negative.
     for (let halving = 0; halving < 50; halving++) {
+      yield { completed: iteration, total: MAX_ITERATIONS, name: '' };
       derivatives = sumDerivatives(data, intercept + interceptStep, slope + slopeStep);
       const initialRise = g0 * interceptStep + g1 * slopeStep;
       const finalRise = derivatives[0] * interceptStep + derivatives[1] * slopeStep;

@@ -174,6 +174,11 @@ export function* estimateLabelChanges(design: ComparisonDesign, tests: Compariso
   if (!base.labelPart || !next.labelPart) return new Map();
   const parts = [base.labelPart, next.labelPart];
   const table = concatenateTables(base.labelPart.table, next.labelPart.table, labels);
+  for (const part of nextIndices ? parts : []) {
+    yield { completed: 0, total: 1, name: '' };
+    part.getSampleCells();
+  }
+  yield { completed: 0, total: 1, name: '' };
   const unitGroups = nextIndices
     ? [createPairedUnits(design, parts, nextIndices)]
     : [createLabelUnits(base, parts[0]), createLabelUnits(next, parts[1], parts[0].table.counts.length)];

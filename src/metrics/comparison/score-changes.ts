@@ -52,6 +52,7 @@ export function* estimateScoreChanges(design: ComparisonDesign, tests: Compariso
     const key = getStatisticKey(statistic, base.labels);
     const pair = [statistic, nextByKey.get(key) as ScoreStatistic];
     if (!pair[1] || !base.isRequested(statistic.metric)) continue;
+    yield { completed: estimates.size, total: nextByKey.size, name: '' };
     const change = pair[1].value - statistic.value;
     const variance = yield* computeChangeVariance(pair, parts, nextIndices);
     const unitCounts = pair.map((member) => member.countUnits());

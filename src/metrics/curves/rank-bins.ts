@@ -1,4 +1,5 @@
-import { runSteps, type Steps } from '../../core/steps.js';
+import type { Steps } from '../../core/steps.js';
+import { sumValues } from '../../stats/sum.js';
 import type { BinaryProblem } from './binary-problem.js';
 import type { ThresholdCounts } from './threshold-counts.js';
 
@@ -23,7 +24,10 @@ export class RankBins {
     const all = new Float64Array(problems.reduce((total, { positiveRows }) => total + positiveRows.length, 0));
     let length = 0;
     for (const { positiveRows, scores } of problems) for (const row of positiveRows) all[length++] = scores[row] + 0;
-    const distinct = all.sort().filter((score, i) => i === 0 || score !== all[i - 1]);
+    all.sort();
+    let distinctCount = 0;
+    for (let i = 0; i < length; i++) if (i === 0 || all[i] !== all[distinctCount - 1]) all[distinctCount++] = all[i];
+    const distinct = all.subarray(0, distinctCount);
     this.positiveScores = new Float64Array(distinct.length + 1).fill(Infinity);
     this.positiveScores.set(distinct);
     this.binCount = 2 * distinct.length + 1;
@@ -47,6 +51,54 @@ export class RankBins {
       else high = middle;
     }
     return positiveScores[low] === score ? 2 * low + 1 : 2 * low;
+  }
+
+  /** Counts the scores from the lowest positive one up. Few pass that test, so its branch is predictable. */
+  private countHighScores(scores: ArrayLike<number>, binCounts: Float64Array): void {
+    const cutoff = this.positiveScores[0];
+    for (let row = 0, { length } = scores; row < length; row++)
+      if (scores[row] >= cutoff) binCounts[this.getBin(scores[row])]++;
+  }
+
+  /** Counts each score in its range, or in its bin if the range has a positive. */
+  private countRanges(scores: ArrayLike<number>, rangeCounts: Int32Array, binCounts: Float64Array): void {
+    const { min, scale, lastRange } = this;
+    for (let row = 0, { length } = scores; row < length; row++) {
+      const range = getRange(scores[row], min, scale, lastRange);
+      const count = rangeCounts[range];
+      if (count >= 0) rangeCounts[range] = count + 1;
+      else binCounts[this.getBin(scores[row])]++;
+    }
+  }
+
+  /** The weights in each bin. Without sample weights, this is several times as fast as `addScores`. */
+  *sumWeights(problems: readonly BinaryProblem[]): Steps<BinWeights> {
+    const { table, binCount } = this;
+    const binWeights = createBinWeights(binCount);
+    const { positive, negative } = binWeights;
+    const [{ weights, scores: firstScores }] = problems;
+    const minima = new Float64Array(weights ? binCount : 0);
+    const hasFewPositives = binCount < firstScores.length / 100;
+    // -1 marks a range that has a positive.
+    const rangeCounts = new Int32Array(weights || hasFewPositives ? 0 : table.length - 1);
+    for (let range = 0; range < rangeCounts.length; range++)
+      if (table[range] < table[range + 1]) rangeCounts[range] = -1;
+    for (const [completed, problem] of problems.entries()) {
+      yield { completed, total: problems.length, name: '' };
+      const { scores, positiveRows } = problem;
+      if (weights) this.addScores(problem, binWeights, minima);
+      else {
+        if (hasFewPositives) this.countHighScores(scores, negative);
+        else this.countRanges(scores, rangeCounts, negative);
+        for (const row of positiveRows) positive[this.getBin(scores[row])]++;
+      }
+    }
+    if (weights) return binWeights;
+    for (let range = 0; range < rangeCounts.length; range++)
+      negative[2 * table[range]] += Math.max(0, rangeCounts[range]);
+    negative[0] += problems.length * firstScores.length - sumValues(negative);
+    for (let bin = 1; bin < binCount; bin += 2) negative[bin] -= positive[bin];
+    return binWeights;
   }
 
   /** Adds each row's weight to its bin, and lowers `minima` to the bin's lowest score. */
@@ -111,24 +163,21 @@ function accumulateInPlace(tps: Float64Array, fps: Float64Array): void {
 }
 
 /** Turns the weights of bins, from the highest down, into their running sums. Empty bins repeat a point, which changes no area. */
-function accumulateBins(tps: Float64Array, fps: Float64Array): Omit<ThresholdCounts, 'thresholds'> {
+export function accumulateBins(tps: Float64Array, fps: Float64Array): Omit<ThresholdCounts, 'thresholds'> {
   accumulateInPlace(tps, fps);
   return { tps, fps, positives: tps[tps.length - 1], negatives: fps[fps.length - 1] };
 }
 
-export function createBinWeights(binCount: number): BinWeights {
+function createBinWeights(binCount: number): BinWeights {
   return { positive: new Float64Array(binCount), negative: new Float64Array(binCount) };
 }
 
 /** Counts only at the thresholds where the curves turn, in memory that grows with the positives alone. */
-export function* accumulateCompactCounts(problems: readonly BinaryProblem[]): Steps<ThresholdCounts> {
+export function computeCompactCounts(problems: readonly BinaryProblem[]): ThresholdCounts {
   const bins = new RankBins(problems);
   const weights = createBinWeights(bins.binCount);
   const minima = new Float64Array(bins.binCount).fill(Infinity);
-  for (const [completed, problem] of problems.entries()) {
-    yield { completed, total: problems.length, name: '' };
-    bins.addScores(problem, weights, minima);
-  }
+  for (const problem of problems) bins.addScores(problem, weights, minima);
   const counts = accumulateBins(weights.positive.reverse(), weights.negative.reverse());
   const thresholds = minima.reverse();
   const isFilled = (_: number, i: number): boolean => thresholds[i] < Infinity;
@@ -139,8 +188,4 @@ export function* accumulateCompactCounts(problems: readonly BinaryProblem[]): St
     tps: counts.tps.filter(isFilled),
     fps: counts.fps.filter(isFilled),
   };
-}
-
-export function computeCompactCounts(problems: readonly BinaryProblem[]): ThresholdCounts {
-  return runSteps(accumulateCompactCounts(problems));
 }

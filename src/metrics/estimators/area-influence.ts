@@ -1,7 +1,8 @@
 import type { Steps } from '../../core/steps.js';
 import { sumValues } from '../../stats/sum.js';
 import { type BinaryProblem, getPositiveFlags } from '../curves/binary-problem.js';
-import { type BinWeights, createBinWeights, RankBins } from '../curves/rank-bins.js';
+import { type BinWeights, RankBins } from '../curves/rank-bins.js';
+import { sortScores } from '../curves/sort-scores.js';
 
 export const AREA_METRICS = ['auc', 'averagePrecision'] as const;
 export type AreaMetric = (typeof AREA_METRICS)[number];
@@ -53,8 +54,9 @@ function computeBinInfluences({ positive, negative }: BinWeights): AreaInfluence
 function addRowInfluences(problem: BinaryProblem, bins: RankBins, byBin: AreaInfluences, byRow: AreaInfluences): void {
   const { scores } = problem;
   const flags = getPositiveFlags(problem);
+  const cutoff = bins.positiveScores[0];
   for (let row = 0, { length } = scores; row < length; row++) {
-    const slot = 2 * bins.getBin(scores[row]) + flags[row];
+    const slot = scores[row] < cutoff ? 0 : 2 * bins.getBin(scores[row]) + flags[row];
     byRow.auc[row] += byBin.auc[slot];
     byRow.averagePrecision[row] += byBin.averagePrecision[slot];
   }
@@ -64,19 +66,49 @@ export function createAreaInfluences(rowCount: number): AreaInfluences {
   return { auc: new Float64Array(rowCount), averagePrecision: new Float64Array(rowCount) };
 }
 
+/** Ranking among the positives is faster than sorting all scores only if the positives are few. */
+export function isSortingFaster(problems: readonly BinaryProblem[]): boolean {
+  return problems.length === 1 && problems[0].positiveRows.length > problems[0].scores.length / 10;
+}
+
+/** With one bin for each distinct score. */
+function* computeSortedInfluences(problem: BinaryProblem): Steps<AreaInfluences> {
+  const { weights } = problem;
+  const scores = Float64Array.from(problem.scores);
+  const { length } = scores;
+  // Adding zero turns -0 into 0.
+  for (let row = 0; row < length; row++) scores[row] += 0;
+  yield { completed: 0, total: 4, name: '' };
+  const { values, order } = sortScores(scores, getPositiveFlags(problem));
+  yield { completed: 1, total: 4, name: '' };
+  const binWeights = { positive: new Float64Array(length), negative: new Float64Array(length) };
+  const slots = new Uint32Array(length);
+  for (let rank = length - 1, bin = -1; rank >= 0; rank--) {
+    if (bin < 0 || values[rank] !== values[rank + 1]) bin++;
+    const row = order[rank] >>> 1;
+    const flag = order[rank] & 1;
+    (flag ? binWeights.positive : binWeights.negative)[bin] += weights ? weights[row] : 1;
+    slots[row] = 2 * bin + flag;
+  }
+  yield { completed: 2, total: 4, name: '' };
+  const byBin = computeBinInfluences(binWeights);
+  yield { completed: 3, total: 4, name: '' };
+  const byRow = createAreaInfluences(length);
+  for (let row = 0; row < length; row++) {
+    byRow.auc[row] = byBin.auc[slots[row]];
+    byRow.averagePrecision[row] = byBin.averagePrecision[slots[row]];
+  }
+  return byRow;
+}
+
 /** Each row's influence on the AUC and the average precision of one problem, or of several pooled. */
 export function* computeAreaInfluences(problems: readonly BinaryProblem[]): Steps<AreaInfluences> {
+  if (isSortingFaster(problems)) return yield* computeSortedInfluences(problems[0]);
   const bins = new RankBins(problems);
-  const binWeights = createBinWeights(bins.binCount);
-  const minima = new Float64Array(bins.binCount).fill(-Infinity);
-  for (const [completed, problem] of problems.entries()) {
-    yield { completed, total: 2 * problems.length, name: '' };
-    bins.addScores(problem, binWeights, minima);
-  }
-  const byBin = computeBinInfluences(binWeights);
+  const byBin = computeBinInfluences(yield* bins.sumWeights(problems));
   const byRow = createAreaInfluences(problems[0].scores.length);
   for (const [completed, problem] of problems.entries()) {
-    yield { completed: problems.length + completed, total: 2 * problems.length, name: '' };
+    yield { completed, total: problems.length, name: '' };
     addRowInfluences(problem, bins, byBin, byRow);
   }
   return byRow;

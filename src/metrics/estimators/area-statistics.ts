@@ -2,8 +2,13 @@ import type { Steps } from '../../core/steps.js';
 import { createIndexMap, type Label } from '../../labels/label.js';
 import { sumValues } from '../../stats/sum.js';
 import { type BinarizedScores, type BinaryProblem, findPositiveProblem } from '../curves/binary-problem.js';
-import { accumulateCompactCounts } from '../curves/rank-bins.js';
-import { computeAveragePrecision, computeRocArea, computeThresholdCounts } from '../curves/threshold-counts.js';
+import { accumulateBins, RankBins } from '../curves/rank-bins.js';
+import {
+  computeAveragePrecision,
+  computeRocArea,
+  computeThresholdCounts,
+  type ThresholdCounts,
+} from '../curves/threshold-counts.js';
 import { sumBy } from '../matrix/outcomes.js';
 import {
   AREA_METRICS,
@@ -11,18 +16,21 @@ import {
   type AreaMetric,
   computeAreaInfluences,
   createAreaInfluences,
+  isSortingFaster,
 } from './area-influence.js';
 import { countUnits, type RowDesign, type ScoreStatistic } from './linearization.js';
 
 type Areas = Record<AreaMetric | 'positives', number>;
 type ClassAverage = 'macro' | 'weighted';
 
+function* countAmongPositives(problems: readonly BinaryProblem[]): Steps<Omit<ThresholdCounts, 'thresholds'>> {
+  const { positive, negative } = yield* new RankBins(problems).sumWeights(problems);
+  return accumulateBins(positive.reverse(), negative.reverse());
+}
+
 function* computeAreas(problems: readonly BinaryProblem[]): Steps<Areas> {
-  const [{ positiveRows, scores }] = problems;
-  // Ranking among the positives is faster than sorting only if they are few.
-  const isDense = problems.length === 1 && positiveRows.length > scores.length / 10;
   yield { completed: 0, total: 1, name: '' };
-  const counts = isDense ? computeThresholdCounts(problems) : yield* accumulateCompactCounts(problems);
+  const counts = isSortingFaster(problems) ? computeThresholdCounts(problems) : yield* countAmongPositives(problems);
   return {
     auc: computeRocArea(counts),
     averagePrecision: computeAveragePrecision(counts),

@@ -65,7 +65,10 @@ function* listRegressionStatistics(forecasts: Forecasts, epsilon: number, design
   const statistics: ScoreStatistic[] = [];
   for (const metric of ['calibrationSlope', 'calibrationIntercept'] as const) {
     yield STEP;
-    const fit = fitLogistic({ predictors, outcomes, weights: design.weights }, metric === 'calibrationIntercept');
+    const fit = yield* fitLogistic(
+      { predictors, outcomes, weights: design.weights },
+      metric === 'calibrationIntercept',
+    );
     statistics.push({ ...defineOverall(metric, fit.value, design, fit.computeInfluence), modelVariance: fit.variance });
   }
   return statistics;
@@ -145,6 +148,7 @@ function* listProbabilityStatistics(
   const errors = likelihoods.map((likelihood, row) =>
     kind === 'binary' ? (1 - likelihood) ** 2 : (squares[row] - 2 * likelihood + 1) / (problems.length === 2 ? 2 : 1),
   );
+  yield STEP;
   return [
     defineMean('logLoss', losses, design),
     defineMean('brier', errors, design),

@@ -175,6 +175,7 @@ export function* createEvaluation(run: AnyRun, options: ReportOptions): Steps<Ev
   const labelPart = createLabelPart(run, outcomeOptions, options.confidence !== undefined);
   const scoredSamples = options.scores ?? getRunScores(run);
   const scores = scoredSamples && binarizeTargets(scoredSamples);
+  yield { completed: 0, total: 1, name: '' };
   const classSizes = labelPart ? getCountedClasses(labelPart) : getScoredClasses(scores as BinarizedScores);
   if (scores && labelPart) checkSameSamples(scores, labelPart.estimator, classSizes.total);
   const evaluation = {

@@ -124,6 +124,7 @@ function* computeScoreIntervals(
   const results: IntervalResult[] = [];
   for (const statistic of statistics.filter(({ metric }) => isRequested(metric))) {
     const { scope, metric } = statistic;
+    yield { completed: results.length, total: statistics.length, name: '' };
     const reason = getDeltaSkipReason(statistic, subjectCount);
     if (reason) {
       results.push({ scope, metric, reason });

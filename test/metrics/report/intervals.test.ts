@@ -139,3 +139,18 @@ test('the standard errors of averaged areas are those of the jackknife', () => {
     }
   }
 });
+
+test('areas of many classes and their intervals are the same with and without weights of 1', () => {
+  const { normal } = createRandom(6);
+  for (const [rowCount, classCount] of [
+    [600, 20],
+    [3000, 300],
+  ]) {
+    const yTrue = createRange(rowCount).map((row) => row % classCount);
+    const yScore = yTrue.map((label) =>
+      createRange(classCount).map((column) => Math.round(20 * normal() + 30 * Number(column === label))),
+    );
+    const weighted = classificationReport({ yTrue, yScore, sampleWeight: yTrue.map(() => 1) }, OPTIONS);
+    expectClose(classificationReport({ yTrue, yScore }, OPTIONS), weighted);
+  }
+});
