@@ -5,6 +5,8 @@ import type { ThresholdCounts } from './threshold-counts.js';
 
 const MIN_TABLE_SIZE = 4096;
 const MAX_TABLE_SIZE = 1 << 20;
+/** Small enough for a chunk of scores to stay in the processor's cache. */
+const CHUNK_LENGTH = 4096;
 
 /**
  * Ranks scores among the positives, which is all that ROC and precision-recall curves depend on, so that the negatives
@@ -53,45 +55,42 @@ export class RankBins {
     return positiveScores[low] === score ? 2 * low + 1 : 2 * low;
   }
 
-  /** Counts the scores from the lowest positive one up. Few pass that test, so its branch is predictable. */
-  private countHighScores(scores: ArrayLike<number>, binCounts: Float64Array): void {
-    const cutoff = this.positiveScores[0];
-    for (let row = 0, { length } = scores; row < length; row++)
-      if (scores[row] >= cutoff) binCounts[this.getBin(scores[row])]++;
-  }
-
-  /** Counts each score in its range, or in its bin if the range has a positive. */
-  private countRanges(scores: ArrayLike<number>, rangeCounts: Int32Array, binCounts: Float64Array): void {
+  /** Counts each score in its range, or in its bin if the range has a positive. No score is below `min`. */
+  private countRanges(scores: Float64Array, length: number, rangeCounts: Int32Array, binCounts: Float64Array): void {
     const { min, scale, lastRange } = this;
-    for (let row = 0, { length } = scores; row < length; row++) {
-      const range = getRange(scores[row], min, scale, lastRange);
+    for (let i = 0; i < length; i++) {
+      const position = (scores[i] - min) * scale + 1;
+      const range = position > lastRange ? lastRange : position | 0;
       const count = rangeCounts[range];
       if (count >= 0) rangeCounts[range] = count + 1;
-      else binCounts[this.getBin(scores[row])]++;
+      else binCounts[this.getBin(scores[i])]++;
     }
   }
 
   /** The weights in each bin. Without sample weights, this is several times as fast as `addScores`. */
   *sumWeights(problems: readonly BinaryProblem[]): Steps<BinWeights> {
-    const { table, binCount } = this;
+    const { table, binCount, positiveScores } = this;
     const binWeights = createBinWeights(binCount);
     const { positive, negative } = binWeights;
     const [{ weights, scores: firstScores }] = problems;
     const minima = new Float64Array(weights ? binCount : 0);
-    const hasFewPositives = binCount < firstScores.length / 100;
     // -1 marks a range that has a positive.
-    const rangeCounts = new Int32Array(weights || hasFewPositives ? 0 : table.length - 1);
+    const rangeCounts = new Int32Array(table.length - 1);
     for (let range = 0; range < rangeCounts.length; range++)
-      if (table[range] < table[range + 1]) rangeCounts[range] = -1;
+      rangeCounts[range] = table[range] < table[range + 1] ? -1 : 0;
+    const highScores = new Float64Array(Math.min(CHUNK_LENGTH, firstScores.length));
     for (const [completed, problem] of problems.entries()) {
       yield { completed, total: problems.length, name: '' };
-      const { scores, positiveRows } = problem;
-      if (weights) this.addScores(problem, binWeights, minima);
-      else {
-        if (hasFewPositives) this.countHighScores(scores, negative);
-        else this.countRanges(scores, rangeCounts, negative);
-        for (const row of positiveRows) positive[this.getBin(scores[row])]++;
+      if (weights) {
+        this.addScores(problem, binWeights, minima);
+        continue;
       }
+      const { scores, positiveRows } = problem;
+      for (let start = 0; start < scores.length; start += CHUNK_LENGTH) {
+        const count = copyHighScores(scores.subarray(start, start + CHUNK_LENGTH), positiveScores[0], highScores);
+        this.countRanges(highScores, count, rangeCounts, negative);
+      }
+      for (const row of positiveRows) positive[this.getBin(scores[row])]++;
     }
     if (weights) return binWeights;
     for (let range = 0; range < rangeCounts.length; range++)
@@ -133,6 +132,16 @@ export class RankBins {
     negative[0] += lowWeight;
     minima[0] = Math.min(minima[0], lowMinimum);
   }
+}
+
+/** Copies the scores of at least `cutoff`, and returns their count. Writing every score has no branch to mispredict. */
+function copyHighScores(scores: ArrayLike<number>, cutoff: number, output: Float64Array): number {
+  let count = 0;
+  for (let row = 0, { length } = scores; row < length; row++) {
+    output[count] = scores[row];
+    count += +(scores[row] >= cutoff);
+  }
+  return count;
 }
 
 /** Range 0 is below the positives. Scores fall on either side of it at random, so the clamp has no branch to mispredict. */
