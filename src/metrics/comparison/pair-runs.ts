@@ -1,7 +1,8 @@
+import { createInputError } from '../../core/diagnostics.js';
 import { quoteValue } from '../../core/format-value.js';
 import { type Message, msg } from '../../core/message.js';
 import { isList } from '../../core/tensor.js';
-import { createIndexMap } from '../../labels/label.js';
+import { IdIndex } from '../../labels/id-index.js';
 import { getRunSamples } from '../report/evaluation.js';
 import type { AnyRun, Run, SampleKeys, Samples, Subjects } from '../run.js';
 import type { PairingOptions, UnpairedReason } from './comparison-types.js';
@@ -47,14 +48,25 @@ function isSortedByClass(yTrue: ArrayLike<unknown>): boolean {
   return true;
 }
 
+function indexIds(ids: readonly string[]): IdIndex {
+  const index = new IdIndex(ids.length);
+  for (const [i, id] of ids.entries()) {
+    if (index.add(String(id)) !== i)
+      throw createInputError(`ids has ${quoteValue(id)} twice; give each sample a distinct id`);
+  }
+  return index;
+}
+
 function matchIds(baseIds: readonly string[], nextIds: readonly string[]): Pairing {
   const nextIndices = new Uint32Array(baseIds.length);
-  let indexById: Map<string, number> | undefined;
+  let idIndex: IdIndex | undefined;
   let lostCount = 0;
   for (let i = 0; i < baseIds.length; i++) {
-    if (baseIds[i] !== nextIds[i]) indexById ??= createIndexMap(nextIds);
-    const index = baseIds[i] === nextIds[i] ? i : indexById?.get(baseIds[i]);
-    if (index === undefined) lostCount++;
+    nextIndices[i] = i;
+    if (baseIds[i] === nextIds[i]) continue;
+    idIndex ??= indexIds(nextIds);
+    const index = idIndex.indexOf(String(baseIds[i]));
+    if (index < 0) lostCount++;
     else nextIndices[i] = index;
   }
   if (lostCount > 0) return { reason: 'missingIds', lostCount };
