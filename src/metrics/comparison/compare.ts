@@ -6,7 +6,7 @@ import { convertToRun, type Evaluable, isEvaluable } from '../report/evaluable.j
 import { compareGroups, compareOverall } from './compare-run-set.js';
 import { COMPARE_OPTIONS, type CompareOptions, type Comparison, type GroupedComparison } from './comparison-types.js';
 
-export * from './comparison-types.js';
+export type { Comparison, GroupedComparison };
 
 /**
  * Computes what changed from one run to the next. A metric with a zero denominator counts as 0.

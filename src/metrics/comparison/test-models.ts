@@ -2,13 +2,17 @@ import type { Steps } from '../../core/steps.js';
 import { adjustByHolm } from '../../stats/p-values.js';
 import { parseMetricSpec } from '../metric-spec.js';
 import { getMetric } from '../registry.js';
-import type { ReportOptions } from '../report/report-types.js';
+import type { MultilabelReport, ReportOptions } from '../report/report-types.js';
 import { listModelEntries, type RunSet } from '../run-set.js';
 import { compareRunPair } from './compare-pair.js';
 import type { Comparison, ModelTest, ModelTests } from './comparison-types.js';
 import { pairRuns } from './pair-runs.js';
 
-const DEFAULT_METRICS = ['accuracy', 'macro.f1', 'auc', 'map'];
+function listDefaultMetrics(reports: readonly MultilabelReport[]): string[] {
+  return ['accuracy', 'macro.f1', 'auc', 'map'].filter((spec) =>
+    reports.every((report) => (spec === 'macro.f1' ? 'f1' in report.macro : spec in report)),
+  );
+}
 
 type MetricTest = Pick<ModelTest, 'metric' | 'change' | 'interval' | 'pValue'>;
 
@@ -27,14 +31,25 @@ function findMetricTest({ base, change, classes }: Comparison, spec: string): Me
   return readTest(`${name}:${label}`, classes.find((entry) => String(entry.label) === String(label))?.change);
 }
 
-/** Tests each model against the first on each metric, and corrects each metric's p-values by Holm's method. */
-export function* testModels(runs: RunSet, options: ReportOptions): Steps<ModelTests> {
+/**
+ * Tests each model against the first on each metric, and corrects each metric's p-values by Holm's method.
+ * @param reports The overall report of each model.
+ */
+export function* testModels(
+  runs: RunSet,
+  reports: readonly MultilabelReport[],
+  options: ReportOptions,
+): Steps<ModelTests> {
   const [reference, ...others] = listModelEntries(runs);
-  const specs = options.metrics ?? DEFAULT_METRICS;
   const tests: ModelTest[] = [];
-  for (const { model, run } of others) {
+  for (const [i, { model, run }] of others.entries()) {
+    const specs = options.metrics ?? listDefaultMetrics([reports[0], reports[i + 1]]);
     const pairing = pairRuns(reference.run, run, { isRowOrderShared: runs.sources.length === 1 });
-    const comparison = yield* compareRunPair(reference.run, run, pairing, { ...options, onWarning() {} });
+    const comparison = yield* compareRunPair(reference.run, run, pairing, {
+      ...options,
+      metrics: specs,
+      onWarning() {},
+    });
     const { mcnemar: _, delong: __, ...summary } = comparison.tests ?? { paired: false };
     const testByMetric = new Map(
       specs.flatMap((spec) => findMetricTest(comparison, spec)).map((test) => [test.metric, test]),

@@ -80,7 +80,9 @@ function evaluateDrop(target: Target, family: Family): GateResult {
   // Without a test, the limit alone decides.
   if (!test) return { ...createResult('failed', value, summary), ...details };
   const isSignificant = test.pValue <= 1 - (comparison.confidence as number) + ROUNDING;
-  const message = `${summary}, ${isSignificant ? 'and' : 'but not'} significant (${formatPValue(test.pValue)})`;
+  // Smaller p-values are extrapolated beyond the permutations, and so are not precise.
+  const pText = isSignificant && test.pValue < 0.001 ? 'p < 0.001' : formatPValue(test.pValue);
+  const message = `${summary}, ${isSignificant ? 'and' : 'but not'} significant (${pText})`;
   return { ...createResult(isSignificant ? 'failed' : 'inconclusive', value, message), ...details };
 }
 

@@ -8,8 +8,7 @@ import { type GatedGroup, type Gates, listGateTargets } from './gate-targets.js'
 import type { GateFailure, GateOptions, GateResult } from './gate-types.js';
 import { formatNearLimit, ROUNDING, readMetric } from './gate-values.js';
 
-export { checkDrops, evaluateComparisonGates } from './drop-gates.js';
-export type { GateFailure, GateOptions, GateResult };
+export type { GateResult };
 
 type GatedReport = MultilabelReport | ScoreReport | GroupedReport<MultilabelReport>;
 

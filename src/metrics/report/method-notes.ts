@@ -49,11 +49,15 @@ export function formatPValue(pValue: number | null): string {
   return `p = ${pValue < 1e-4 ? pValue.toExponential(1) : Number(pValue.toPrecision(4))}`;
 }
 
+function getMetricName(key: string): MetricName {
+  return key.replace(/^.*\./, '') as MetricName;
+}
+
 /** The headings of the metrics and averages in `keys`, such as `f1` and `macro.f1`. */
 function listMetricHeadings(keys: readonly string[], locale: 0 | 1): string {
   const headings = keys.map((key) => {
     if (!key.includes('.')) return getMetric(key as MetricName).heading[locale];
-    return key.startsWith('micro.') ? ['micro averages', '微平均'][locale] : ['averages', '平均值'][locale];
+    return ['averages over classes', '类别平均值'][locale];
   });
   return [...new Set(headings)].join([', ', '、'][locale]);
 }
@@ -69,8 +73,13 @@ export function describeIntervals(
   const { confidence, seed, resamplingUnit } = reports[0];
   if (confidence === undefined) return [];
   const entries = reports
-    .flatMap(({ intervalMethods = {} }) => Object.entries(intervalMethods) as [string, IntervalMethod][])
-    .filter(([key]) => shownMetrics?.includes(key.replace(/^.*\./, '') as MetricName) ?? true);
+    .flatMap(({ intervalMethods = {} }) =>
+      // An average needs no mention if it has the method of its metric.
+      (Object.entries(intervalMethods) as [string, IntervalMethod][]).filter(
+        ([key, method]) => !key.includes('.') || method !== intervalMethods[getMetricName(key)],
+      ),
+    )
+    .filter(([key]) => shownMetrics?.includes(getMetricName(key)) ?? true);
   const methods = [...Map.groupBy(entries, ([, method]) => method)];
   if (methods.length === 0) return [];
   const listMethods = (locale: 0 | 1): string[] =>
@@ -114,7 +123,7 @@ export function describePairing({ pairedBy, unpairedReason = 'stated' }: Pairing
 }
 
 /** The left-out ids, the pairing and its reason, the interval methods, and McNemar's and DeLong's tests. */
-export function describeTests({ confidence, tests, addedSamples }: Comparison): Phrase[] {
+export function describeTests({ confidence, tests, addedSamples, change }: Comparison): Phrase[] {
   const notes: Phrase[] = [];
   if (addedSamples)
     notes.push([
@@ -124,9 +133,15 @@ export function describeTests({ confidence, tests, addedSamples }: Comparison): 
   if (confidence === undefined || !tests) return notes;
   const { mcnemar, delong } = tests;
   const level = formatLevel(confidence);
+  const methods: Phrase[] = [];
+  if (change.macro?.recall !== undefined) {
+    methods.push(["Newcombe for proportions and a class's F1", '比例和各类 F1 用 Newcombe 法']);
+    methods.push(['smoothed bootstrap for other metrics of predictions', '其余基于预测的指标用平滑自助法']);
+  }
+  if (change.auc !== undefined) methods.push(['delta method for metrics of scores', '基于分数的指标用 Delta 法']);
   notes.push(describePairing(tests), [
-    `${level} intervals of changes: Newcombe for proportions and a class's F1; delta method for metrics of scores; otherwise smoothed bootstrap`,
-    `变化量的 ${level} 置信区间：比例和各类 F1 用 Newcombe 法；基于分数的指标用 Delta 法；其余用平滑自助法`,
+    `${level} intervals of changes: ${methods.map(([english]) => english).join('; ')}`,
+    `变化量的 ${level} 置信区间：${methods.map(([, chinese]) => chinese).join('；')}`,
   ]);
   if (mcnemar) {
     const { pValue, broken, fixed } = mcnemar;

@@ -32,7 +32,7 @@ type IntervalResult = StatisticName & ({ interval: Interval; method: IntervalMet
 const TOO_FEW_SAMPLES = `the interval needs at least ${MIN_UNIT_COUNT} samples`;
 const TOO_FEW_SUBJECTS = `the interval needs at least ${MIN_UNIT_COUNT} subjects, images or sentences`;
 const NO_VARIATION = 'the metric does not vary between samples, or is undefined in over a tenth of the resamples';
-const ECE_BIAS = 'ECE is biased upward, so no interval covers its true value for a well-calibrated model';
+const ECE_BIAS = 'the estimate is biased upward, so an interval would miss the true value of a calibrated model';
 
 function* computeResampledIntervals(
   run: BootstrapRun,

@@ -40,8 +40,13 @@ export function* reportGroups(runs: RunSet, options: ReportOptions): Steps<Group
     const overall = yield* runAsPart(steps, { completed: groups.length + models.length, total, name });
     models.push({ name, overall, ...summarize(groups.filter(({ model }) => model === name)) });
   }
+  const modelReports = hasSlices ? models.flatMap(({ overall }) => overall ?? []) : groups.map(({ report }) => report);
   const tests = hasTests && {
-    modelTests: yield* runAsPart(testModels(runs, runOptions), { completed: total - 1, total, name: 'tests' }),
+    modelTests: yield* runAsPart(testModels(runs, modelReports, runOptions), {
+      completed: total - 1,
+      total,
+      name: 'tests',
+    }),
   };
   if (!hasSlices) return { groups, ...summarize(groups), ...tests };
   if (models.length > 1) return { groups, models, ...tests };

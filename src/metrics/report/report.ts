@@ -18,8 +18,6 @@ import {
   type ScoreReport,
 } from './report-types.js';
 
-export { checkReport, getScopeValues } from './report-values.js';
-
 /**
  * Computes every metric of a run. Those that scikit-learn also has agree with it.
  * @param input `{ yTrue, yPred }`, a matrix, a run, or an object or Map of these by name. Lists in `yTrue` are sets of labels.
