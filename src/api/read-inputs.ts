@@ -1,19 +1,16 @@
 import { createOptionError } from '../core/diagnostics.js';
 import { msg } from '../core/message.js';
 import { pickOptions } from '../core/options.js';
-import { combineRunGroups, type PartialRun } from '../dataset/build-runs.js';
-import { type Input, type Opened, openInput, openInputs } from '../dataset/open/open-input.js';
+import { type Input, openInput } from '../dataset/open/open-input.js';
+import { readOpened } from '../dataset/read-opened.js';
 import { READ_OPTIONS, type ReadOptions, type ReadRequest, toList } from '../dataset/read-options.js';
-import { listRuns, readOpenedRuns } from '../dataset/read-runs.js';
-import { unifyLabelTypes } from '../dataset/unify-labels.js';
 import { getSourcePath, isSource, type Source } from '../io/source.js';
-import { getColumnNames } from '../io/table.js';
-import type { ConfusionMatrix } from '../metrics/matrix/matrix.js';
-import type { AnyRun, RunGroups } from '../metrics/run.js';
-import type { RunEntry, RunSet } from '../metrics/run-set.js';
+import type { Criterion } from '../metrics/curves/best-threshold.js';
+import type { Run } from '../metrics/run.js';
+import { listModelEntries, type RunSet } from '../metrics/run-set.js';
 import { createClassNames } from './class-names.js';
 import type { InputOptions } from './input-options.js';
-import { createRunNames } from './run-names.js';
+import { nameModels } from './run-names.js';
 
 /**
  * One input; a list of sources, named by their paths; or a Map of inputs by name. With an empty list, the options `true`
@@ -22,10 +19,7 @@ import { createRunNames } from './run-names.js';
 export type Inputs = Input | readonly Source[] | ReadonlyMap<string, Input>;
 
 /** What a caller needs of each run. */
-export interface RunRequest extends Omit<ReadRequest, 'matrix' | 'isShard' | 'resolveNames'> {
-  /** With `'optional'`, an input that has scores but no predictions and no `threshold` gives a run without a matrix. */
-  matrix: boolean | 'optional';
-}
+export type RunRequest = Omit<ReadRequest, 'isShard' | 'resolveNames' | 'thresholds'>;
 
 export interface NamedInput {
   /** As it was typed. */
@@ -34,10 +28,8 @@ export interface NamedInput {
   options: ReadOptions;
 }
 
-const COLUMN_OPTIONS = ['true', 'pred', 'score', 'weight', 'predScore', 'by'] as const;
+const COLUMN_OPTIONS = ['true', 'pred', 'score', 'weight', 'predScore', 'by', 'subject'] as const;
 
-/** Inputs stay open until the process ends, since their rows may be read again. */
-const resources = new DisposableStack();
 
 /** One input for each file; or, with none, for each file of predictions that the column flags name. */
 export function listInputs(inputs: Inputs, flags: InputOptions): NamedInput[] {
@@ -57,6 +49,8 @@ export function listInputs(inputs: Inputs, flags: InputOptions): NamedInput[] {
       msg`name a file of predictions, or - for standard input, or give {true} y.npy {pred} p.npy`,
     );
   }
+  const [byFile, ...otherByFiles] = toList(flags.by);
+  if (otherByFiles.length > 0) throw createOptionError(msg`{by} takes one file where {true} is a file; combine the groups in one`);
   const sharedOptions = { ...options, ...Object.fromEntries(COLUMN_OPTIONS.map((name) => [name, undefined])) };
   return (preds.length >= scores.length ? preds : scores).map((path, i) => ({
     path,
@@ -66,109 +60,75 @@ export function listInputs(inputs: Inputs, flags: InputOptions): NamedInput[] {
       score: scores[i],
       weight: flags.weight || undefined,
       predScore: flags.predScore,
-      by: flags.by,
+      by: byFile,
+      subject: flags.subject,
     },
     options: sharedOptions,
   }));
 }
 
-export function openNamedInput({ input, options }: NamedInput): Promise<Opened> {
-  return openInput(input, options, resources);
+/** Reads one input, or the shards of one. Streams are closed on return; with `rows`, their bytes stay in memory. */
+async function readShards(inputs: readonly Input[], options: ReadOptions, request: ReadRequest): Promise<RunSet> {
+  using resources = new DisposableStack();
+  const openOptions = { ...options, score: options.score || undefined };
+  const shards =
+    inputs.length === 1
+      ? [await openInput(inputs[0], openOptions, resources)]
+      : await (await import('../dataset/open/open-shards.js')).openShards(inputs, openOptions, resources);
+  if (shards.length === 1) return await readOpened(shards[0], options, request);
+  return await (await import('../dataset/add-shards.js')).addShards(shards, options, request);
 }
 
-/** Reads each input, and names the groups by their files or by `runNames`. */
-async function readEachInput<Group>(
-  inputs: readonly NamedInput[],
-  { runNames }: InputOptions,
-  read: (opened: Opened, options: ReadOptions) => Promise<RunGroups<Group>>,
-): Promise<RunGroups<Group>> {
-  const namesFiles = runNames?.length === inputs.length;
-  const names = namesFiles
-    ? runNames
-    : createRunNames(
-        inputs.map(({ path }) => path),
-        '/',
-      );
-  const parts: [string, RunGroups<Group>][] = [];
-  for (const [i, input] of inputs.entries()) {
-    parts.push([names[i], await openNamedInput(input).then((opened) => read(opened, input.options))]);
+/** The validation data of each part. */
+function listValidationInputs({ thresholdFrom, threshold, merge }: InputOptions, partCount: number): Input[][] {
+  if (thresholdFrom === undefined) return [];
+  if (typeof threshold !== 'string') {
+    throw createOptionError(msg`{thresholdFrom} needs a criterion; set {threshold} to youden, f1, specificity=0.9 or sensitivity=0.9`);
   }
-  const combined = combineRunGroups(parts);
-  if (!runNames) return combined;
-  const runs = [...combined.groups.values()];
-  if (new Set(runNames).size !== runNames.length || (!namesFiles && runNames.length !== runs.length)) {
-    throw createOptionError(
-      msg`{runNames} must be ${Math.max(inputs.length, runs.length)} different names; give one for each group`,
-    );
-  }
-  return namesFiles ? combined : { ...combined, groups: new Map(runNames.map((name, i) => [name, runs[i]])) };
+  const inputs = (Array.isArray(thresholdFrom) && thresholdFrom.every(isSource) ? thresholdFrom : [thresholdFrom]) as Input[];
+  if (merge) return [inputs];
+  if (inputs.length === partCount) return inputs.map((input) => [input]);
+  throw createOptionError(msg`{thresholdFrom} has ${inputs.length} files for ${partCount} inputs; give each model's validation data, in the order of the inputs`);
 }
 
-/** Shards with the same columns are the parts of one table. Others are counted apart, and their matrices added. */
-async function readMerged(inputs: readonly NamedInput[], request: ReadRequest): Promise<RunGroups<PartialRun>> {
-  const { options } = inputs[0];
-  const shards: Opened[] = [];
-  for (const input of inputs) shards.push(await openNamedInput(input));
-  const headers = shards.map(
-    (shard) => shard.kind === 'table' && shard.paths && getColumnNames(shard.table).toSorted().join('\n'),
-  );
-  if (headers.every((header) => header && header === headers[0])) {
-    return readOpenedRuns(
-      await openInputs(
-        inputs.map(({ path }) => path),
-        options,
-        resources,
-      ),
-      options,
-      request,
-    );
+/** Reads shards with the threshold that the validation data selects for each model. */
+async function readWithSelectedThresholds(inputs: readonly Input[], validationInputs: readonly Input[], options: ReadOptions, request: ReadRequest): Promise<RunSet> {
+  const validationOptions = { ...options, trueFile: undefined, by: undefined, id: undefined, subject: undefined, labels: undefined };
+  const validation = await readShards(validationInputs, validationOptions, { matrix: true, resolveNames: request.resolveNames });
+  const thresholds = validation.entries.map(({ run }) => run.threshold as number);
+  const runs = await readShards(inputs, options, { ...request, thresholds });
+  const [validationScores, scores] = [validation, runs].map(({ sources }) => toList(sources[0].columns.score));
+  if (listModelEntries(runs).length !== thresholds.length || validationScores.length !== scores.length) {
+    throw createOptionError(msg`{thresholdFrom} has other score columns than the input; name them in {score}`);
   }
-  const runs: PartialRun[] = [];
-  for (const shard of shards) {
-    const result = await readOpenedRuns(shard, options, { matrix: true, isShard: true });
-    if (result.isGrouped || !request.matrix)
-      throw createOptionError(msg`{merge} needs files with the same columns here; write the shards alike`);
-    runs.push(...result.groups.values());
-  }
-  unifyLabelTypes(runs);
-  const [{ mergeMatrices }, { selectMatrixLabels }] = await Promise.all([
-    import('../metrics/matrix/merge.js'),
-    import('../dataset/counted/counted-matrix.js'),
-  ]);
-  const matrix = selectMatrixLabels(mergeMatrices(runs.map((run) => run.matrix as ConfusionMatrix)), options, request);
-  return { groups: new Map([[inputs[0].path, { matrix }]]), isGrouped: false };
-}
-
-function listEntries(model: string, { groups, overall, models }: RunGroups<unknown>): RunEntry<unknown>[] {
-  if (models) return [...models].flatMap(([name, runs]) => listEntries(name, runs));
-  if (!overall) return [...groups].map(([name, run]) => ({ model: name, run }));
-  return [{ model, run: overall }, ...[...groups].map(([slice, run]) => ({ model, slice, run }))];
+  for (const { run } of runs.entries) run.thresholdSelection = { criterion: options.threshold as Criterion, selectedOn: 'validation' };
+  return runs;
 }
 
 /** A run for each input, model and value of `by`; with `merge`, the inputs count as one. */
-export async function readRunSet(inputs: Inputs, options: InputOptions, request: RunRequest): Promise<RunSet<AnyRun>> {
+export async function readRunSet(inputs: Inputs, options: InputOptions, request: RunRequest): Promise<RunSet> {
+  options.signal?.throwIfAborted();
   const namedInputs = listInputs(inputs, options);
+  const shardLists = options.merge ? [namedInputs] : namedInputs.map((input) => [input]);
+  const validationInputs = listValidationInputs(options, shardLists.length);
   const fullRequest = {
+    // The models of one input are paired by row.
+    ids: request.samples && shardLists.length > 1,
     ...request,
-    matrix: request.matrix !== false,
     resolveNames: createClassNames(options).resolveNames,
   };
-  let runs: RunGroups<unknown>;
-  if (options.multilabel) {
-    runs = await readEachInput(
-      namedInputs,
-      options,
-      (await import('../dataset/read-multilabel.js')).readMultilabelTable,
-    );
-  } else {
-    const singleLabelRuns =
-      options.merge && namedInputs.length > 1
-        ? await readMerged(namedInputs, fullRequest)
-        : await readEachInput(namedInputs, options, (opened, readOptions) =>
-            readOpenedRuns(opened, readOptions, fullRequest),
-          );
-    unifyLabelTypes(listRuns(singleLabelRuns));
-    runs = singleLabelRuns;
+  const parts: RunSet[] = [];
+  for (const [i, shards] of shardLists.entries()) {
+    const shardInputs = shards.map(({ input }) => input);
+    const part = validationInputs[i]
+      ? readWithSelectedThresholds(shardInputs, validationInputs[i], shards[0].options, fullRequest)
+      : readShards(shardInputs, shards[0].options, fullRequest);
+    parts.push(await part);
   }
-  return { entries: listEntries(createRunNames([namedInputs[0].path], '/')[0], runs) as RunEntry[], sources: [] };
+  const paths = shardLists.map(([{ path }]) => path);
+  const entries = nameModels(parts, paths, inputs instanceof Map, options.runNames);
+  if (entries.length > 1 && !options.multilabel) {
+    (await import('../dataset/unify-labels.js')).unifyLabelTypes(entries.map(({ run }) => run as Run));
+  }
+  return { entries, sources: parts.flatMap(({ sources }) => sources) };
 }

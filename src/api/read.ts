@@ -1,33 +1,35 @@
 import { createOptionError } from '../core/diagnostics.js';
+import { formatList } from '../core/format-value.js';
 import { msg } from '../core/message.js';
 import { validateOptions } from '../core/options.js';
-import type { PartialRun } from '../dataset/build-runs.js';
-import { type Input, openInput } from '../dataset/open/open-input.js';
-import { READ_OPTIONS, type ReadOptions, type ReadRequest, toList } from '../dataset/read-options.js';
-import { listRuns, readOpenedRuns } from '../dataset/read-runs.js';
-import { unifyLabelTypes } from '../dataset/unify-labels.js';
+import type { Input } from '../dataset/open/open-input.js';
+import { READ_OPTIONS, type ReadOptions, toList } from '../dataset/read-options.js';
 import type { ScoredSamples } from '../metrics/curves/binary-problem.js';
 import type { ConfusionMatrix } from '../metrics/matrix/matrix.js';
-import type { MultilabelRun, Run } from '../metrics/run.js';
+import type { AnyRun, MultilabelRun, Run } from '../metrics/run.js';
+import { isGrouped, listGroupEntries } from '../metrics/run-set.js';
+import { type RunRequest, readRunSet } from './read-inputs.js';
 
-/** Options with which a read gives a Map of groups by name. So do `score` columns that are those of several models. */
-export type GroupedReadOptions = ReadOptions & ({ by: string } | { pred: readonly [string, string, ...string[]] });
+/** Options with which a read gives a Map of groups by name. */
+export type GroupedReadOptions = ReadOptions & ({ by: string | readonly string[] } | { pred: readonly [string, string, ...string[]] });
 
-async function read<Result>(
-  input: Input,
-  options: ReadOptions,
-  request: ReadRequest,
-  select: (run: PartialRun) => Result,
-): Promise<Result | Map<string, Result>> {
+/** Options with which a read gives one result. A list in `score` may be that of several models, and gives a union. */
+export type SingleReadOptions = ReadOptions & { by?: undefined; pred?: string | readonly [string] | undefined; score?: string | false | undefined };
+
+async function read(input: Input, options: ReadOptions, request: RunRequest, select: (run: AnyRun) => unknown): Promise<unknown> {
   validateOptions(options, READ_OPTIONS);
-  options.signal?.throwIfAborted();
-  if (options.multilabel)
-    throw createOptionError(msg`{multilabel} data has no single matrix; read it with readMultilabel`);
-  using resources = new DisposableStack();
-  const runs = await readOpenedRuns(await openInput(input, options, resources), options, request);
-  unifyLabelTypes(listRuns(runs));
-  const results = new Map(runs.groups.entries().map(([name, run]) => [name, select(run)]));
-  return runs.isGrouped || toList(options.pred).length > 1 ? results : [...results.values()][0];
+  const runs = await readRunSet(new Map([['input', input]]), options, request);
+  if (!isGrouped(runs)) return select(runs.entries[0].run);
+  const groups = listGroupEntries(runs);
+  if (options.by === undefined && toList(options.pred).length <= 1 && !Array.isArray(options.score)) {
+    throw createOptionError(msg`the input has the models ${formatList(groups.map(({ name }) => name))}; name one in {pred} or {score}, or list several to get a Map`);
+  }
+  return new Map(groups.map(({ name, run }) => [name, select(run)]));
+}
+
+async function readSingleLabel(input: Input, options: ReadOptions, request: RunRequest, select: (run: Run) => unknown): Promise<unknown> {
+  if (options?.multilabel) throw createOptionError(msg`{multilabel} data has no single matrix; read it with readMultilabel`);
+  return read(input, options, request, (run) => select(run as Run));
 }
 
 /**
@@ -40,9 +42,10 @@ async function read<Result>(
  * const matrix = await readMatrix('predictions.csv', { ignore: -100 });
  */
 export function readMatrix(input: Input, options: GroupedReadOptions): Promise<Map<string, ConfusionMatrix>>;
-export function readMatrix(input: Input, options?: ReadOptions): Promise<ConfusionMatrix>;
+export function readMatrix(input: Input, options?: SingleReadOptions): Promise<ConfusionMatrix>;
+export function readMatrix(input: Input, options?: ReadOptions): Promise<ConfusionMatrix | Map<string, ConfusionMatrix>>;
 export function readMatrix(input: Input, options: ReadOptions = {}): Promise<unknown> {
-  return read(input, options, { matrix: true }, (run) => run.matrix);
+  return readSingleLabel(input, options, { matrix: true }, (run) => run.matrix);
 }
 
 /**
@@ -55,9 +58,10 @@ export function readMatrix(input: Input, options: ReadOptions = {}): Promise<unk
  * const roc = rocCurve(await readScores('scores.csv', { positive: 'malignant' }));
  */
 export function readScores(input: Input, options: GroupedReadOptions): Promise<Map<string, ScoredSamples>>;
-export function readScores(input: Input, options?: ReadOptions): Promise<ScoredSamples>;
+export function readScores(input: Input, options?: SingleReadOptions): Promise<ScoredSamples>;
+export function readScores(input: Input, options?: ReadOptions): Promise<ScoredSamples | Map<string, ScoredSamples>>;
 export function readScores(input: Input, options: ReadOptions = {}): Promise<unknown> {
-  return read(input, options, { matrix: false, scores: 'required' }, (run) => run.scores);
+  return readSingleLabel(input, options, { matrix: false, scores: 'required' }, (run) => run.scores);
 }
 
 /**
@@ -71,9 +75,10 @@ export function readScores(input: Input, options: ReadOptions = {}): Promise<unk
  * console.log(run.threshold, classificationReport(run).auc);
  */
 export function readPredictions(input: Input, options: GroupedReadOptions): Promise<Map<string, Run>>;
-export function readPredictions(input: Input, options?: ReadOptions): Promise<Run>;
+export function readPredictions(input: Input, options?: SingleReadOptions): Promise<Run>;
+export function readPredictions(input: Input, options?: ReadOptions): Promise<Run | Map<string, Run>>;
 export function readPredictions(input: Input, options: ReadOptions = {}): Promise<unknown> {
-  return read(input, options, { matrix: true, scores: 'optional', samples: true }, (run) => run);
+  return readSingleLabel(input, options, { matrix: true, scores: 'optional', samples: true, ids: true }, (run) => run);
 }
 
 /**
@@ -85,18 +90,10 @@ export function readPredictions(input: Input, options: ReadOptions = {}): Promis
  * @example
  * classificationReport(await readMultilabel('tags.jsonl')).hammingLoss;
  */
-export function readMultilabel(
-  input: Input,
-  options: ReadOptions & { by: string },
-): Promise<Map<string, MultilabelRun>>;
-export function readMultilabel(input: Input, options?: ReadOptions): Promise<MultilabelRun>;
+export function readMultilabel(input: Input, options: ReadOptions & { by: string | readonly string[] }): Promise<Map<string, MultilabelRun>>;
+export function readMultilabel(input: Input, options?: ReadOptions & { by?: undefined; pred?: string | undefined }): Promise<MultilabelRun>;
+export function readMultilabel(input: Input, options?: ReadOptions): Promise<MultilabelRun | Map<string, MultilabelRun>>;
 export async function readMultilabel(input: Input, options: ReadOptions = {}): Promise<unknown> {
   validateOptions(options, READ_OPTIONS);
-  using resources = new DisposableStack();
-  const { readMultilabelTable } = await import('../dataset/read-multilabel.js');
-  const { groups, isGrouped } = await readMultilabelTable(
-    await openInput(input, { ...options, multilabel: true }, resources),
-    options,
-  );
-  return isGrouped ? groups : [...groups.values()][0];
+  return read(input, { ...options, multilabel: true }, { matrix: true, scores: 'optional', samples: true, ids: true }, (run) => run);
 }

@@ -21,6 +21,10 @@ export function isList(value: unknown): value is ArrayLike<unknown> {
   return Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);
 }
 
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value) && !ArrayBuffer.isView(value);
+}
+
 export function isTensor(value: unknown): value is Tensor {
   return Array.isArray((value as Tensor | undefined)?.dims) && isList((value as Tensor).data);
 }

@@ -3,7 +3,7 @@ import { getColumnNames, type Table } from '../io/table.js';
 import type { Label } from '../labels/label.js';
 import type { Opened, OpenedTable } from './open/open-input.js';
 import type { ReadOptions } from './read-options.js';
-import { listRuns, readOpenedRuns } from './read-runs.js';
+import { listRuns, readOpenedRuns } from './read-opened.js';
 import { readTable, type TableResult } from './read-table.js';
 
 /** How an input is read. */
@@ -36,7 +36,7 @@ async function readForInspection(opened: OpenedTable, options: ReadOptions): Pro
 
 async function inspectMultilabel(opened: OpenedTable, options: ReadOptions): Promise<InputDescription> {
   const [{ readMultilabelTable }, { findColumnSet }] = await Promise.all([
-    import('./read-multilabel.js'),
+    import('../tasks/multi-label/task.js'),
     import('./schema/multilabel-columns.js'),
   ]);
   const { table } = opened;

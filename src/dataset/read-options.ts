@@ -15,7 +15,7 @@ import type { Label } from '../labels/label.js';
 import { defineLabelOption } from '../labels/label-options.js';
 import { isCriterion } from '../metrics/curves/best-threshold.js';
 import { TASK_NAMES, type TaskName } from '../tasks/registry.js';
-import type { TaskOptions } from '../tasks/task.js';
+import type { TaskOptions, TaskRequest } from '../tasks/task.js';
 
 /** A column is given by name, or by a dotted path into nested records. */
 export interface ReadOptions extends TaskOptions, SourceOptions {
@@ -23,20 +23,22 @@ export interface ReadOptions extends TaskOptions, SourceOptions {
   true?: string | undefined;
   /** The predicted labels; several columns are several models. Default: a name such as `y_pred`. */
   pred?: string | readonly string[] | undefined;
-  /** One column of scores; one for each class, as a list or a pattern such as `'prob_*'`; or one for each model. */
-  score?: string | readonly string[] | undefined;
+  /** One column of scores; one for each class, as a list or a pattern such as `'prob_*'`; one for each model; or `false` for none. */
+  score?: string | readonly string[] | false | undefined;
   /** The weights or counts; `false` counts each row once. Default: `sample_weight`, or a column of counts. */
   weight?: string | false | undefined;
   /** The confidence of the predicted class. Default: `confidence`. */
   predScore?: string | undefined;
-  /** A column whose values split the rows into groups. */
-  by?: string | undefined;
+  /** The column, or columns, whose values split the rows into groups. */
+  by?: string | readonly string[] | undefined;
   /** A column that identifies samples, for `trueFile` and for pairing runs. */
   id?: string | undefined;
   /** The column of the independent unit, such as a patient. Intervals and tests resample its values. */
   subject?: string | undefined;
   /** Another table that holds the true labels. */
   trueFile?: Source | undefined;
+  /** The validation data on which the criterion in `threshold` selects each model's threshold; one for each input. */
+  thresholdFrom?: Source | readonly object[] | readonly Source[] | undefined;
   /** What a row is: an image with boxes, an image with a mask, or a sentence with tags. Default: one sample. */
   task?: TaskName | undefined;
   /** The dotted path of the list of records in a JSON document. */
@@ -52,30 +54,41 @@ export interface ReadOptions extends TaskOptions, SourceOptions {
 }
 
 /** What a caller needs from an input. */
-export interface ReadRequest {
-  matrix: boolean;
-  /** Optional scores are used if they are found and valid. */
-  scores?: 'required' | 'optional';
-  /** Read the confidence column at any size, and accept it in place of required scores. */
-  predScore?: boolean;
-  /** Keep each row's labels and index. */
-  samples?: boolean;
+export interface ReadRequest extends TaskRequest {
+  /** With `samples`: also keep the ids of a column with a conventional name, if they are distinct. */
+  ids?: boolean | undefined;
   /** Provide `readRows`. */
-  rows?: boolean;
-  /** `labels` only orders scores, and the matrix keeps every class. */
-  isShard?: boolean;
+  rows?: boolean | undefined;
+  /** Names or dotted paths that some row must have. */
+  columns?: readonly string[] | undefined;
+  /** For each model: the threshold that `thresholdFrom` selected. */
+  thresholds?: readonly number[] | undefined;
   /** Translates values of `labels` and `positive` that may be display names. */
   resolveNames?(values: readonly Label[], classes: readonly Label[]): Label[];
 }
 
-function defineColumnsOption(help: string): OptionRule {
+function areColumnNames(value: unknown): boolean {
+  return [value].flat().length > 0 && [value].flat().every((name) => typeof name === 'string');
+}
+
+function defineColumnsOption(help: string, placeholder = 'columns'): OptionRule {
   return defineOption({
-    ...defineListOption(help, { placeholder: 'columns' }),
+    ...defineListOption(help, { placeholder }),
     expected: 'a column name or an array of them',
-    isValid: (value) => [value].flat().length > 0 && [value].flat().every((name) => typeof name === 'string'),
+    isValid: areColumnNames,
     jsonSchema: { type: ['string', 'array'], items: { type: 'string' } },
   });
 }
+
+const SCORE_COLUMNS_OPTION = defineColumnsOption('scores: one column; one per class, as a list or "prob_*"; or one per model');
+
+const SCORE_OPTION = defineOption({
+  ...SCORE_COLUMNS_OPTION,
+  expected: 'a column name, an array of them, or false',
+  isValid: (value) => value === false || areColumnNames(value),
+  jsonSchema: { anyOf: [SCORE_COLUMNS_OPTION.jsonSchema, { const: false }] },
+  flag: { ...SCORE_COLUMNS_OPTION.flag, negatedHelp: 'use no score column' } as OptionRule['flag'],
+});
 
 const WEIGHT_OPTION = defineOption({
   help: 'weights or counts (default: sample_weight, or a column of counts)',
@@ -96,12 +109,17 @@ const THRESHOLD_OPTION = defineOption({
 export const READ_OPTIONS: OptionSchema<ReadOptions> = {
   true: defineStringOption('true labels: a column or dotted path; with no table, a file', 'column'),
   pred: defineColumnsOption('predicted labels, likewise; several are several models'),
-  score: defineColumnsOption('scores: one column; one a class, as a list or "prob_*"; or one a model'),
+  score: SCORE_OPTION,
   threshold: THRESHOLD_OPTION,
+  thresholdFrom: defineOption({
+    ...defineColumnsOption('select the threshold on this validation data; one file per input', 'files'),
+    expected: 'a path, a Buffer, a stream or records, or a list with one source for each input',
+    isValid: (value) => isSource(value) || Array.isArray(value),
+  }),
   positive: defineLabelOption('the positive class of two'),
   predScore: defineStringOption('the confidence of the predicted class (default: confidence)', 'column'),
   weight: WEIGHT_OPTION,
-  by: defineStringOption('split the rows into groups by this column', 'column'),
+  by: defineColumnsOption('split the rows into groups by these columns'),
   id: defineStringOption('the column that identifies a sample, to join or pair files', 'column'),
   subject: defineStringOption('the independent unit, such as a patient, that intervals and tests resample', 'column'),
   trueFile: defineOption({
@@ -138,7 +156,7 @@ export const READ_OPTIONS: OptionSchema<ReadOptions> = {
   signal: SIGNAL_OPTION,
 };
 
-/** An option that takes one value or several. */
-export function toList<Value>(value: Value | readonly Value[] | undefined): Value[] {
-  return (value === undefined ? [] : [value].flat()) as Value[];
+/** An option that takes one value or several. `false` is none. */
+export function toList<Value>(value: Value | readonly Value[] | false | undefined): Value[] {
+  return (value === undefined || value === false ? [] : [value].flat()) as Value[];
 }

@@ -1,70 +1,37 @@
-import { ConfmatError, createInputError, emitWarning } from '../core/diagnostics.js';
+import { ConfmatError, createInputError, createOptionError, emitWarning } from '../core/diagnostics.js';
 import { quoteValue } from '../core/format-value.js';
-import { msg } from '../core/message.js';
+import { msg, referToOption } from '../core/message.js';
 import type { Table } from '../io/table.js';
+import { matchLabels } from '../labels/raw-label.js';
 import { ignoresPadding } from '../metrics/matrix/align-arrays.js';
-import type { RunGroups } from '../metrics/run.js';
-import { buildModelRuns, combineRunGroups, type PartialRun } from './build-runs.js';
+import type { RunEntry, RunSet } from '../metrics/run-set.js';
+import { getTaskName, loadTask } from '../tasks/registry.js';
+import type { Task } from '../tasks/task.js';
 import type { OpenedTable } from './open/open-input.js';
-import { type ReadOptions, type ReadRequest, toList } from './read-options.js';
-import { isSpelling, resolveTrueSpellings } from './resolve-classes.js';
+import type { ReadOptions, ReadRequest } from './read-options.js';
+import { resolveDivisors } from './scan/count-reader.js';
 import type { Scan, ScanPlan } from './scan/scan.js';
-import { scanTable } from './scan/scanner.js';
-import { findCountColumn, findCountColumnByName } from './schema/count-column.js';
-import { inferSchema, listSchemaColumns, type Schema, type TableFacts } from './schema/schema.js';
+import { createModelPlans, scanTable } from './scan/scanner.js';
+import { createMissingPathError } from './schema/column-ref.js';
+import { checkUnusedCounts } from './schema/count-column.js';
+import { describeSchema, inferSchema, listSchemaColumns, type Schema } from './schema/schema.js';
+import { splitGroups } from './split-groups.js';
 
 /** Below this size, starting a worker costs more than it saves. */
 const MIN_PARALLEL_BYTES = 16_000_000;
 const MIN_PARALLEL_ROWS = 1_000_000;
+/** Until the rows show otherwise, a point is the decimal mark and a comma separates thousands. */
+const DEFAULT_WEIGHT_DIVISORS = [1, 1000, 1];
 
-function createScanPlan(schema: Schema, options: ReadOptions, request: ReadRequest): ScanPlan {
-  const { threshold, countInvalid, dropMissing, multilabel } = options;
-  const hasSeveralScores = schema.models.some(
-    ({ scores }) => scores && (scores.refs.length > 1 || scores.refs[0].isNested),
-  );
-  // The positive class of a lone score may follow from its heading.
-  const needsKeptScores = threshold !== undefined && (typeof threshold === 'string' || hasSeveralScores);
-  const needsHeading =
-    threshold !== undefined &&
-    schema.models.some(({ scores }) => scores?.origin === 'pred' || /[_ .:]/.test(scores?.refs[0].name ?? ''));
-  return {
-    schema,
-    countsScores: request.matrix && !needsKeptScores,
-    keepsScores: request.scores !== undefined || needsKeptScores || needsHeading,
-    requiresScores: request.scores === 'required' || threshold !== undefined || options.score !== undefined,
-    requiresPredScore: request.predScore === true || options.predScore !== undefined,
-    keepsSamples: request.samples === true || schema.id !== undefined,
-    threshold: typeof threshold === 'number' ? threshold : undefined,
-    // Each of two classes may have a few spellings.
-    maxBinaryValues: options.labelMap ? Infinity : 6 + toList(options.ignore).length,
-    countInvalid,
-    dropMissing,
-    multilabel,
-  };
-}
-
-/** Whether each pair of labels occurs at most once in its group, as in a table of counts. */
-function hasDistinctPairs({ models }: Scan): boolean {
-  return models.every(
-    ({ predictions, counts }) =>
-      predictions && counts.values().every((triples) => triples.every((value, i) => i % 3 !== 2 || value === 1)),
-  );
-}
-
-export interface TableResult {
-  schema: Schema;
-  scan: Scan;
-  runs: RunGroups<PartialRun>;
-}
-
-/** Reads one table: infers its schema, scans it, and scans it again if the rows revise the schema. */
+/** Reads one table: infers its schema, scans it, and scans it again if the rows revise what was assumed. */
 class TableReader {
-  private readonly facts: TableFacts = {};
-  private readonly table: Table;
+  /** With sequences of tokens, it has a row for each token. */
+  private table: Table;
   private usedWorkers = false;
 
   constructor(
     private readonly opened: OpenedTable,
+    private readonly task: Task,
     private readonly options: ReadOptions,
     private readonly request: ReadRequest,
     private readonly allowsWorkers: boolean,
@@ -72,123 +39,123 @@ class TableReader {
     this.table = opened.table;
   }
 
-  async read(): Promise<TableResult> {
-    const { table, options, request } = this;
-    const columnCount = table.columns.length;
+  async read(): Promise<RunSet> {
+    const { opened, task, options, request } = this;
+    const columnCount = opened.table.columns.length;
     try {
-      const [schema, scan] = await this.scanWithFinalSchema();
-      return { schema, scan, runs: this.buildRuns(schema, scan) };
+      return await this.buildRunSet(...(await this.scanWithFinalPlan()));
     } catch (error) {
       if (!(error instanceof ConfmatError)) throw error;
-      // Workers know only relative line numbers.
-      if (this.usedWorkers && error.location.line) return new TableReader(this.opened, options, request, false).read();
-      if (table.columns.length === columnCount) throw error;
-      return new TableReader(this.opened, options, request, this.allowsWorkers).read();
+      // Workers know only relative line numbers, and a field may first occur in a later record.
+      const needsLine = this.usedWorkers && error.location.line !== undefined;
+      if (!needsLine && opened.table.columns.length === columnCount) throw error;
+      return new TableReader(opened, task, options, request, this.allowsWorkers && !needsLine).read();
     }
   }
 
-  private async inferCompleteSchema(): Promise<Schema> {
-    const { table, options, request, facts } = this;
+  private createPlan(schema: Schema, weightDivisors: readonly number[]): ScanPlan {
+    const { matrix, scores, predScore, isShard, thresholds } = this.request;
+    const checksIds = schema.id !== undefined && (schema.modelColumn !== undefined || (schema.isIdStated && !schema.areIdsDistinct));
+    const samples = this.request.samples === true || checksIds || schema.subject !== undefined;
+    return { schema, thresholds, weightDivisors, request: { matrix, scores, predScore, isShard, samples } };
+  }
+
+  /** Plans and scans until the rows confirm the plan. A schema that waits for the true classes scans only those. */
+  private async scanWithFinalPlan(): Promise<[ScanPlan, Scan]> {
+    const { opened, task, options, request } = this;
     let schema: Schema;
     try {
-      schema = inferSchema(table, options, request, facts);
+      schema = await inferSchema(opened.table, options, request);
     } catch (error) {
-      // A field may first occur in a later record.
-      if (table.format.endsWith('JSON Lines')) for await (const _ of table.readBatches(new Set()));
+      if (opened.table.format.includes('JSON Lines')) for await (const _ of opened.table.readBatches(new Set()));
       throw error;
     }
-    if (schema.models.length > 0) return schema;
-    this.opened.retain();
-    this.learnTrueClasses(await this.scan({ true: schema.true, models: [] }));
-    return inferSchema(table, options, request, facts);
-  }
-
-  private learnTrueClasses({ truth }: Scan): void {
-    const spellings = resolveTrueSpellings(truth, { ...this.options, labelMap: undefined });
-    this.facts.trueClasses = [...new Set(spellings.filter(isSpelling))];
-  }
-
-  private async scanWithFinalSchema(): Promise<[Schema, Scan]> {
-    const { table, options, request, facts } = this;
-    let schema = await this.inferCompleteSchema();
-    if (options.weight === undefined && !schema.weight) facts.countColumn = findCountColumnByName(table, schema);
-    schema = inferSchema(table, options, request, facts);
-    const scan = await this.scan(schema);
-    this.learnTrueClasses(scan);
-    if (options.weight === undefined && !schema.weight && !this.hasSequences(schema)) {
-      facts.countColumn = await findCountColumn(
-        table,
-        inferSchema(table, options, request, facts),
-        options,
-        hasDistinctPairs(scan),
-      );
+    if (schema.needsTrueClasses) opened.retain();
+    let plan = this.createPlan(schema, DEFAULT_WEIGHT_DIVISORS);
+    for (;;) {
+      const scan = await this.scan(plan);
+      const trueClasses = task.listTrueLabels?.(scan.states[0], options);
+      const divisors = scan.numberFormat.ambiguousExample ? resolveDivisors(scan.numberFormat, 'a weight') : plan.weightDivisors;
+      const revised = this.createPlan(await inferSchema(opened.table, options, request, trueClasses), divisors);
+      const describePlan = (candidate: ScanPlan): string =>
+        JSON.stringify([listSchemaColumns(candidate.schema).map(({ name }) => name), candidate.weightDivisors, candidate.schema.needsTrueClasses]);
+      if (describePlan(revised) === describePlan(plan)) return [plan, scan];
+      plan = revised;
     }
-    const revised = inferSchema(table, options, request, facts);
-    const describe = (candidate: Schema): string =>
-      JSON.stringify(listSchemaColumns(candidate).map(({ name }) => name));
-    return describe(revised) === describe(schema) ? [schema, scan] : [revised, await this.scan(revised)];
   }
 
-  private hasSequences(schema: Schema): boolean {
-    const { multilabel, ignore } = this.options;
-    return (
-      schema.true.isNested !== false &&
-      (multilabel === false || ignoresPadding(ignore)) &&
-      this.table.format !== 'arrays'
-    );
-  }
-
-  private async scan(schema: Schema): Promise<Scan> {
-    const { table, options, opened } = this;
-    const plan = createScanPlan(schema, options, this.request);
-    let scan: Scan | undefined;
+  private async scan(plan: ScanPlan): Promise<Scan> {
+    const { task, options, opened } = this;
+    const { table, paths } = opened;
+    const { truth } = plan.schema.models[0];
+    const maySplitTokens = getTaskName(options) === 'single-label' && table.format !== 'arrays';
     const isLarge = (table.byteCount ?? 0) >= MIN_PARALLEL_BYTES || (table.rowCount ?? 0) >= MIN_PARALLEL_ROWS;
-    if (this.hasSequences(schema) && schema.true.isNested) {
-      const { flattenTable } = await import('./open/flatten-table.js');
-      scan = await scanTable(flattenTable(table, schema), plan);
-    } else if (isLarge && opened.paths && this.allowsWorkers) {
-      const { scanInParallel } = await import('./scan/parallel-scan.js');
-      scan = await scanInParallel(table, opened.paths, plan, options);
+    let scan: Scan | undefined;
+    if (maySplitTokens && truth.isNested && (options.multilabel === false || ignoresPadding(options.ignore))) {
+      this.table = (await import('./open/flatten-table.js')).flattenTable(table, truth);
+    } else if (isLarge && paths && task.merge && this.allowsWorkers) {
+      scan = await (await import('./scan/parallel-scan.js')).scanInParallel(table, paths, task, plan, options);
       this.usedWorkers ||= scan !== undefined;
     }
-    scan ??= await scanTable(table, plan);
-    if (scan.rowCount === 0) throw createInputError('it has no rows; check what wrote it', { file: table.name });
+    scan ??= await scanTable(this.table, task, plan, options);
+    if (scan.rowCount === 0) throw createInputError('the table has 0 data rows; check the program that wrote it', { file: table.name });
+    const { foundPaths } = scan;
+    const refs = listSchemaColumns(scan.rows ? plan.schema : { ...plan.schema, id: undefined });
+    const missing = refs.find(({ name, path }) => path.length > 0 && !foundPaths.has(name));
+    if (missing) throw createMissingPathError(table, missing);
     return scan;
   }
 
-  private buildRuns(schema: Schema, scan: Scan): RunGroups<PartialRun> {
-    const { table, options, request } = this;
+  private async buildRunSet(plan: ScanPlan, scan: Scan): Promise<RunSet> {
+    const { table, task, options, request } = this;
+    const { schema } = plan;
     const file = table.name;
-    const { requiresScores } = createScanPlan(schema, options, request);
-    const trueSpellings = resolveTrueSpellings(scan.truth, options);
     const { pred, scores } = schema.models[0];
-    if (options.score !== undefined && pred && !scores) {
-      emitWarning(
-        options,
-        msg`the predictions are those in ${quoteValue(pred.name)}, and {score} is not used; set {threshold} to predict from it`,
-        { file },
-      );
+    if (options.score && pred && !scores && request.scores === undefined) {
+      emitWarning(options, msg`the predictions are those in ${quoteValue(pred.name)}, and {score} is not used; set {threshold} to predict from it`, { file });
     }
-    const isWeighted = schema.weight !== undefined;
-    return combineRunGroups(
-      schema.models.map((modelSchema, i) => [
-        modelSchema.name,
-        buildModelRuns({
-          file,
-          scan,
-          model: scan.models[i],
-          schema: modelSchema,
-          trueSpellings,
-          options,
-          request,
-          requiresScores,
-          isWeighted,
-        }),
-      ]),
-    );
+    const assumptions = new Set<string>();
+    const groups = splitGroups(scan, schema, file, options);
+    const entries = createModelPlans(plan, options).flatMap((modelPlan, i) => {
+      const buildRun = task.finish(scan.states[i], {
+        ...modelPlan,
+        file,
+        rowCount: scan.rowCount,
+        isWeighted: schema.weight !== undefined,
+        groupCodes: scan.rows?.groupCodes,
+        weights: scan.rows?.weights,
+        matchLabels: (values, classes) => (request.resolveNames ?? matchLabels)(Array.from(values), classes),
+        addAssumption: (text) => assumptions.add(text),
+      });
+      return groups.flatMap(([slice, group]): RunEntry[] => {
+        const run = buildRun(group);
+        if (run) return [{ model: modelPlan.columns.name, ...(slice !== undefined && { slice }), run }];
+        if (slice !== undefined) return [];
+        throw createInputError(msg`{ignore} and {dropMissing} leave no rows; check their values`, { file });
+      });
+    });
+    if (options.weight === undefined && !schema.weight && table === this.opened.table && options.task === undefined) {
+      await checkUnusedCounts(table, schema, entries, options);
+    }
+    if (request.rows || request.columns?.length) {
+      const { checkColumns, createRowReader } = await import('./read-rows.js');
+      await checkColumns(this.opened.table, request.columns ?? []);
+      if (request.rows) for (const { run } of entries) run.readRows = createRowReader(table);
+    }
+    const { files } = this.opened;
+    const source = { name: file, rowCount: scan.rowCount, columns: describeSchema(schema, entries), ...(files && { files: [...files] }) };
+    return { entries, sources: [assumptions.size > 0 ? { ...source, assumptions: [...assumptions] } : source] };
   }
 }
 
-export function readTable(opened: OpenedTable, options: ReadOptions, request: ReadRequest): Promise<TableResult> {
-  return new TableReader(opened, { ...options, ...opened.roles }, request, true).read();
+/** The runs of one table, with each model named by its column. */
+export async function readTable(opened: OpenedTable, statedOptions: ReadOptions, request: ReadRequest): Promise<RunSet> {
+  const options = { ...statedOptions, ...opened.roles };
+  if (statedOptions.score === false) options.score = false;
+  const taskName = getTaskName(options);
+  const task = await loadTask(taskName);
+  const unsupported = task.unsupportedOptions.find((name) => (options[name as keyof ReadOptions] ?? false) !== false);
+  if (unsupported) throw createOptionError(msg`${referToOption(unsupported)} does not apply to ${taskName} data; omit it`);
+  if (request.rows || request.columns?.length) opened.retain();
+  return new TableReader(opened, task, options, request, true).read();
 }

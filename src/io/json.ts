@@ -1,7 +1,7 @@
 import { createInputError, createLimitError, type SourceLocation } from '../core/diagnostics.js';
 import { formatInteger, quoteValue } from '../core/format-value.js';
 import { MAX_JSON_CONTAINERS } from '../core/limits.js';
-import { replaceNonFiniteNumbers } from './literal.js';
+import { replaceNonFiniteNumbers } from '../core/literal.js';
 import { countLineBreaks } from './text.js';
 
 /** An empty object is three characters of text and twenty times that in memory. */

@@ -4,7 +4,7 @@ import { type MessageText, msg } from '../core/message.js';
 import type { NdArray } from '../core/tensor.js';
 import { openDelimited } from './delimited/open-delimited.js';
 import { MAX_HEADER_LINE } from './find-header.js';
-import { LITERAL_START, parseLiteral } from './literal.js';
+import { LITERAL_START, parseLiteral } from '../core/literal.js';
 import { type ByteSource, readAllBytes } from './source.js';
 import type { CellOptions, CellSource, Table } from './table.js';
 import {

@@ -6,9 +6,9 @@ const INTEGER = /^[+-]?(0|[1-9]\d*)(?:\.0+|,00?|,0{4,})?$/;
 const SCIENTIFIC = /^-?\d(?:\.\d+)?e\+\d\d$/i;
 const FULL_WIDTH_NUMBER = /^[\uff0b\uff0d\uff0e\uff10-\uff19]+$/;
 
-/** What all spellings of one class share: `1` for `1.0`, `true` for `TRUE`. `007` and `1.10` are their own keys. */
-export function getLabelKey(spelling: string): string {
-  const text = FULL_WIDTH_NUMBER.test(spelling) ? spelling.normalize('NFKC') : spelling;
+/** What all raw labels of one class share: `1` for `1.0`, `true` for `TRUE`. `007` and `1.10` are their own keys. */
+export function getLabelKey(rawLabel: string): string {
+  const text = FULL_WIDTH_NUMBER.test(rawLabel) ? rawLabel.normalize('NFKC') : rawLabel;
   const digits = INTEGER.exec(text)?.[1];
   if (digits) return text[0] === '-' && digits !== '0' ? `-${digits}` : digits;
   if (SCIENTIFIC.test(text) && Number.isSafeInteger(Number(text))) return String(Number(text));
@@ -33,25 +33,25 @@ export function isBooleanKey(key: string): boolean {
   return key === 'true' || key === 'false';
 }
 
-/** Infers the label type of these spellings: number if all are integers, boolean if all are, else string. */
-export function createLabelParser(spellings: readonly string[]): (spelling: string) => Label {
-  const keys = spellings.map(getLabelKey);
-  if (keys.every(isIntegerKey)) return (spelling) => Number(getLabelKey(spelling));
-  if (keys.every(isBooleanKey)) return (spelling) => getLabelKey(spelling) === 'true';
+/** Infers the label type of these raw labels: number if all are integers, boolean if all are, else string. */
+export function createLabelParser(rawLabels: readonly string[]): (rawLabel: string) => Label {
+  const keys = rawLabels.map(getLabelKey);
+  if (keys.every(isIntegerKey)) return (rawLabel) => Number(getLabelKey(rawLabel));
+  if (keys.every(isBooleanKey)) return (rawLabel) => getLabelKey(rawLabel) === 'true';
   // Labels of 0 and 1 beside predictions that a comparison produced.
   if (keys.every((key) => isBooleanKey(key) || key === '0' || key === '1')) {
-    return (spelling) => Number(['1', 'true'].includes(getLabelKey(spelling)));
+    return (rawLabel) => Number(['1', 'true'].includes(getLabelKey(rawLabel)));
   }
-  const spellingsByKey = new Map<string, string>();
-  for (const spelling of spellings.toSorted(compareLabels)) {
-    const key = getLabelKey(spelling);
-    if (!spellingsByKey.has(key) || spelling === key) spellingsByKey.set(key, spelling);
+  const rawLabelsByKey = new Map<string, string>();
+  for (const rawLabel of rawLabels.toSorted(compareLabels)) {
+    const key = getLabelKey(rawLabel);
+    if (!rawLabelsByKey.has(key) || rawLabel === key) rawLabelsByKey.set(key, rawLabel);
   }
-  return (spelling) => spellingsByKey.get(getLabelKey(spelling)) ?? spelling;
+  return (rawLabel) => rawLabelsByKey.get(getLabelKey(rawLabel)) ?? rawLabel;
 }
 
-export function parseLabels(spellings: readonly string[]): Label[] {
-  return spellings.map(createLabelParser(spellings));
+export function parseLabels(rawLabels: readonly string[]): Label[] {
+  return rawLabels.map(createLabelParser(rawLabels));
 }
 
 /** The labels of `classes` that option values denote. A value that is no class must at least be of their type. */

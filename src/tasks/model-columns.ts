@@ -20,7 +20,7 @@ export interface ScoreColumns {
   refs: ColumnRef[];
   /** For several columns: the class that each heading names. */
   classes?: string[];
-  /** A column that lists, on each row, the classes of that row's scores. */
+  /** A column that lists, on each row, the classes of that row's scores; or a record that may have such a field. */
   labelsRef?: ColumnRef;
   /** `pred` means that the column of predictions may hold scores. */
   origin: 'stated' | 'inferred' | 'pred';

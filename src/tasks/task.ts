@@ -101,6 +101,8 @@ export interface Task<State = unknown> {
    * @param groupCodeMaps For each part, the merged code of each of its groups.
    */
   merge?(states: readonly State[], groupCodeMaps: readonly (readonly number[])[], plan: ModelPlan): State;
+  /** The distinct true labels before `labelMap`, by which headings can be recognised as the scores of classes. */
+  listTrueLabels?(state: State, options: TaskOptions): string[];
   /** Applies the class rules, now that all values are known. */
   finish(state: State, context: RunContext): RunBuilder;
 }

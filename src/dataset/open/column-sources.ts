@@ -2,8 +2,8 @@ import { createInputError } from '../../core/diagnostics.js';
 import { formatInteger } from '../../core/format-value.js';
 import { checkKeys } from '../../core/options.js';
 import { isList, isTensor, type NdArray, type Tensor, wrapTensor } from '../../core/tensor.js';
-import { isNumberCell } from '../../io/cell.js';
-import { parseLiteral } from '../../io/literal.js';
+import { isNumberCell } from '../../core/cell.js';
+import { parseLiteral } from '../../core/literal.js';
 import { getSourcePath, isSource, openSource, type Source } from '../../io/source.js';
 import { openText, readText } from '../../io/text.js';
 import type { ReadOptions } from '../read-options.js';
@@ -17,14 +17,15 @@ export type ColumnSource = Source | ArrayLike<unknown> | Tensor;
 /** One source for each column. */
 export interface ColumnSources {
   true: ColumnSource;
-  pred?: ColumnSource;
-  score?: ColumnSource;
-  weight?: ColumnSource;
-  predScore?: ColumnSource;
-  by?: ColumnSource;
+  pred?: ColumnSource | undefined;
+  score?: ColumnSource | undefined;
+  weight?: ColumnSource | undefined;
+  predScore?: ColumnSource | undefined;
+  by?: ColumnSource | undefined;
+  subject?: ColumnSource | undefined;
 }
 
-const ROLES = ['true', 'pred', 'score', 'weight', 'predScore', 'by'] as const;
+const ROLES = ['true', 'pred', 'score', 'weight', 'predScore', 'by', 'subject'] as const;
 /** Headings that are not plausible as classes. */
 const HEADING =
   /^(y(true|pred|test|hat|score|prob)|(true|pred|predicted|gold)?labels?|pred|predictions?|predicted|actual|groundtruth|scores?|probability|(sample)?weights?)$/;

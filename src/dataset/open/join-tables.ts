@@ -1,24 +1,54 @@
 import { createInputError } from '../../core/diagnostics.js';
 import { formatInteger, formatList, quoteValue } from '../../core/format-value.js';
 import { msg } from '../../core/message.js';
-import { type Batch, getColumnNames, readColumns, type Table } from '../../io/table.js';
+import { type Batch, getColumnNames, type Table } from '../../io/table.js';
 import type { ReadOptions } from '../read-options.js';
-import { normalizeId } from '../scan/scanner.js';
-import { createMissingColumnError, hasRole, isConventionalName } from '../schema/column-names.js';
-import { type ColumnRef, createColumnRef, findColumn, getCells } from '../schema/column-ref.js';
-import { throwRepeatedId } from '../select-rows.js';
+import { selectRows } from '../../tasks/row-selection.js';
+import { IdIndex } from '../../labels/id-index.js';
+import type { ColumnRef } from '../../tasks/model-columns.js';
+import { normalizeId, throwRepeatedId } from '../scan/normalize-id.js';
+import { createMissingColumnError, findConventionalHeadings, hasRole, isConventionalName } from '../schema/column-names.js';
+import { createColumnRef, findColumn, getCells } from '../schema/column-ref.js';
 import type { OpenedTable } from './open-input.js';
 
-/** The row of the true table for each id. */
-async function indexIds(table: Table, ref: ColumnRef): Promise<Map<string, number>> {
-  const rowsById = new Map<string, number>();
-  for await (const batch of table.readBatches(new Set([ref.column]))) {
-    for (const [row, id] of Array.from(getCells(batch, ref), normalizeId).entries()) {
-      if (rowsById.has(id)) throwRepeatedId(id, batch.locate(row));
-      rowsById.set(id, rowsById.size);
+/** The cells of some columns of the true table, and the row of each id. */
+interface TrueRows {
+  rowCount: number;
+  columns: Map<string, unknown[]>;
+  ids: IdIndex;
+}
+
+/** Labels repeat, so equal cells share one string. Past this many, a column is not one of labels. */
+const MAX_SHARED_CELLS = 50_000;
+
+async function readTrueRows(table: Table, names: readonly string[], idRef: ColumnRef | undefined): Promise<TrueRows> {
+  const columns = new Map(names.map((name): [string, unknown[]] => [name, []]));
+  const sharedCells = new Map<unknown, unknown>();
+  const ids = new IdIndex(table.rowCount);
+  let rowCount = 0;
+  for await (const batch of table.readBatches(new Set([...names, ...(idRef ? [idRef.column] : [])]))) {
+    for (const [name, column] of columns) {
+      const cells = batch.getCells(name);
+      for (let row = 0; row < cells.length; row++) {
+        const cell = cells[row];
+        const isShared = typeof cell === 'string' && sharedCells.size < MAX_SHARED_CELLS;
+        column.push(isShared ? sharedCells.getOrInsert(cell, cell) : cell);
+      }
     }
+    const idCells = idRef ? getCells(batch, idRef) : [];
+    for (let row = 0; row < idCells.length; row++) {
+      const id = readId(idCells[row], batch, row);
+      if (ids.add(id) < rowCount + row) throwRepeatedId(id, batch.locate(row));
+    }
+    rowCount += batch.length;
   }
-  return rowsById;
+  return { rowCount, columns, ids };
+}
+
+function readId(cell: unknown, batch: Batch, row: number): string {
+  const id = normalizeId(cell);
+  if (id === '') throw createInputError('the id is empty; give each row an id', batch.locate(row));
+  return id;
 }
 
 /** Matches the rows of the predictions to those of the true table, by id or else by position. */
@@ -28,43 +58,45 @@ class RowMatcher {
 
   constructor(
     private readonly names: readonly [predictions: string, truth: string],
-    trueRowCount: number,
-    private readonly ids: { ref: ColumnRef; rowsById: Map<string, number> } | undefined,
+    private readonly truth: TrueRows,
+    private readonly idRef: ColumnRef | undefined,
   ) {
-    this.isMatched = new Uint8Array(trueRowCount);
+    this.isMatched = new Uint8Array(truth.rowCount);
   }
 
-  match(batch: Batch): number[] {
-    const { ids, isMatched } = this;
-    const start = this.rowCount;
+  /** The true row of each row of the batch. */
+  match(batch: Batch): Uint32Array {
+    const { idRef, isMatched, rowCount: start } = this;
+    const { ids } = this.truth;
+    const trueRows = new Uint32Array(batch.length);
     this.rowCount += batch.length;
-    if (!ids) return Array.from({ length: batch.length }, (_, row) => start + row);
-    return Array.from(getCells(batch, ids.ref), normalizeId).map((id, row) => {
-      const trueRow = ids.rowsById.get(id);
-      if (trueRow === undefined) {
-        throw createInputError(
-          `the id ${quoteValue(id)} is not in ${this.names[1]}; delete the row, or add its true label`,
-          batch.locate(row),
-        );
+    if (!idRef) return trueRows.map((_, row) => start + row);
+    const cells = getCells(batch, idRef);
+    let isInOrder = true;
+    for (let row = 0; row < trueRows.length; row++) {
+      const id = readId(cells[row], batch, row);
+      isInOrder &&= ids.isAt(start + row, id);
+      const trueRow = isInOrder ? start + row : ids.indexOf(id);
+      if (trueRow < 0) {
+        throw createInputError(`the id ${quoteValue(id)} is not in ${this.names[1]}; delete the row, or add its true label`, batch.locate(row));
       }
       if (isMatched[trueRow]) throwRepeatedId(id, batch.locate(row));
       isMatched[trueRow] = 1;
-      return trueRow;
-    });
+      trueRows[row] = trueRow;
+    }
+    return trueRows;
   }
 
   checkComplete(): void {
-    const { ids, isMatched, rowCount } = this;
+    const { isMatched, rowCount } = this;
     const [file, trueFile] = this.names;
     if (rowCount === isMatched.length) return;
-    if (!ids) {
-      const counts = `it has ${formatInteger(rowCount)} rows and ${trueFile} has ${formatInteger(isMatched.length)}`;
+    if (!this.idRef) {
+      const counts = `the predictions have ${formatInteger(rowCount)} rows and ${trueFile} has ${formatInteger(isMatched.length)}`;
       throw createInputError(msg`${counts}; give each one row per sample, or join them by {id}`, { file });
     }
-    const missingIds = [...ids.rowsById].filter(([, row]) => !isMatched[row]).map(([id]) => id);
-    throw createInputError(`there is no prediction for the id ${formatList(missingIds)} of ${trueFile}; add it`, {
-      file,
-    });
+    const missingIds = [...isMatched.keys().filter((row) => !isMatched[row])].map((row) => this.truth.ids.getId(row));
+    throw createInputError(`the id ${formatList(missingIds)} of ${trueFile} has no prediction; add it`, { file });
   }
 }
 
@@ -80,12 +112,13 @@ export function joinTables(
     getColumnNames(table).filter((name) => name !== id?.name && name !== '');
   const trueHeadings = listValueHeadings(truth, trueIdRef);
   const onlyColumn = trueHeadings.length === 1 ? createColumnRef(truth, trueHeadings[0]) : undefined;
-  const trueRef = findColumn(truth, 'true', options.true, [trueIdRef?.name]) ?? onlyColumn;
-  if (!trueRef) throw createMissingColumnError(truth, 'true');
+  const hasIndicators = options.multilabel && (/[*,]/.test(options.true ?? '') || (options.true === undefined && trueHeadings.length > 1 && !trueHeadings.some((name) => isConventionalName(name, 'true'))));
+  const trueRef = hasIndicators ? createColumnRef(truth, trueHeadings[0]) : findColumn(truth, 'true', options.true, [trueIdRef?.name], options) ?? onlyColumn;
+  if (!trueRef) throw createMissingColumnError(truth, 'true', '', options);
 
   // A submission has the heading of the solution.
   const headings = listValueHeadings(predictions, idRef);
-  const namesPredictions = options.pred !== undefined || options.score !== undefined || hasRole(headings, 'pred', {});
+  const namesPredictions = options.pred !== undefined || Boolean(options.score) || hasIndicators || findConventionalHeadings(headings, 'pred').length > 0;
   const sameHeading = headings.find((name) => name === trueRef.column || isConventionalName(name, 'true'));
   const onlyHeading = headings.length === 1 && !hasRole(headings, 'score', {}) ? headings[0] : undefined;
   const pred = namesPredictions ? options.pred : (sameHeading ?? onlyHeading);
@@ -105,21 +138,17 @@ export function joinTables(
     pointMayGroup: predictions.pointMayGroup || truth.pointMayGroup,
     async *readBatches(columnNames) {
       const trueNames = [...new Set([joinedTrueName, ...columnNames])].filter((name) => sourceNames.has(name));
-      const trueColumns = await readColumns(
-        truth,
-        trueNames.map((name) => sourceNames.get(name) as string),
-      );
-      const ids = isJoinedById && { ref: idRef, rowsById: await indexIds(truth, trueIdRef) };
-      const matcher = new RowMatcher([predictions.name, truth.name], trueColumns[0].length, ids);
-      const ownNames = new Set([...columnNames, ...(ids ? [idRef.column] : [])]).difference(sourceNames);
+      const trueRows = await readTrueRows(truth, trueNames.map((name) => sourceNames.get(name) as string), isJoinedById && trueIdRef);
+      const matcher = new RowMatcher([predictions.name, truth.name], trueRows, isJoinedById && idRef);
+      const ownNames = new Set([...columnNames, ...(isJoinedById ? [idRef.column] : [])]).difference(sourceNames);
       for await (const batch of predictions.readBatches(
         ownNames.size > 0 ? ownNames : new Set([predictions.columns[0].name]),
       )) {
-        const trueRows = matcher.match(batch);
-        const getJoinedCells: Batch['getCells'] = (name) =>
-          sourceNames.has(name)
-            ? trueRows.map((row) => trueColumns[trueNames.indexOf(name)][row])
-            : batch.getCells(name);
+        const rows = matcher.match(batch);
+        const getJoinedCells: Batch['getCells'] = (name) => {
+          const column = trueRows.columns.get(sourceNames.get(name) as string);
+          return column ? selectRows(column, rows) : batch.getCells(name);
+        };
         yield { ...batch, getCells: getJoinedCells };
       }
       matcher.checkComplete();
@@ -127,6 +156,6 @@ export function joinTables(
   };
   return {
     table,
-    roles: { true: [joinedTrueName, ...trueRef.path].join('.'), pred, id: isJoinedById ? idRef.name : undefined },
+    roles: { true: hasIndicators ? options.true : [joinedTrueName, ...trueRef.path].join('.'), pred, trueFile: options.trueFile, id: isJoinedById ? idRef.name : undefined },
   };
 }

@@ -6,7 +6,7 @@ import {
   findDecimalMark,
   normalizeNumberText,
   parseNumberCell,
-} from '../../io/cell.js';
+} from '../../core/cell.js';
 import { isCount, throwInvalidCount } from '../../labels/weights.js';
 
 /** A count such as `1,234` is read without its mark, and scaled when the whole column has been seen. */

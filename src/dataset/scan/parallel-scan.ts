@@ -2,10 +2,12 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type { Column, Table } from '../../io/table.js';
+import { getTaskName, loadTask } from '../../tasks/registry.js';
+import type { Task } from '../../tasks/task.js';
 import type { ReadOptions } from '../read-options.js';
 import { mergeScans } from './merge-scans.js';
 import type { Scan, ScanPlan } from './scan.js';
-import { type ScanProgress, scanTable } from './scanner.js';
+import { scanTable } from './scanner.js';
 
 /** What a worker needs to open the same table and scan its share of the parts. */
 export interface ScanJob {
@@ -32,9 +34,9 @@ export async function scanParts(
   job: ScanJob,
   onResult: (result: PartResult) => void,
 ): Promise<void> {
-  const progress: ScanProgress = { rowCount: table.rowCount ?? 0, trueValueCount: 0 };
+  const task = await loadTask(getTaskName(job.options));
   for (let index = Atomics.add(job.nextPart, 0, 1); index < parts.length; index = Atomics.add(job.nextPart, 0, 1)) {
-    onResult({ index, scan: await scanTable(parts[index], job.plan, progress), columns: table.columns });
+    onResult({ index, scan: await scanTable(parts[index], task, job.plan, job.options), columns: table.columns });
   }
 }
 
@@ -45,13 +47,14 @@ export async function scanParts(
 export async function scanInParallel(
   table: Table,
   paths: readonly string[],
+  task: Task,
   plan: ScanPlan,
   options: ReadOptions,
 ): Promise<Scan | undefined> {
   const parts = (await table.split?.()) ?? [];
   // A worker would not inherit the limits of the permission model.
   if (parts.length < 2 || process.permission) return undefined;
-  const { onWarning: _, onProgress, signal, ...plainOptions } = options;
+  const { onWarning: _, onProgress, signal, thresholdFrom: __, ...plainOptions } = options;
   const job: ScanJob = { paths, options: plainOptions, plan, nextPart: new Int32Array(new SharedArrayBuffer(4)) };
   const scans: Scan[] = [];
   let finishedCount = 0;
@@ -77,7 +80,7 @@ export async function scanInParallel(
     await scanParts(table, parts, job, addResult);
     await Promise.race([allFinished, workersExited]);
     signal?.throwIfAborted();
-    return finishedCount === parts.length ? mergeScans(scans, plan) : undefined;
+    return finishedCount === parts.length ? mergeScans(scans, task, plan, options) : undefined;
   } catch {
     signal?.throwIfAborted();
     return undefined;

@@ -1,35 +1,17 @@
+import { createAlternation, getHeadingClass, isConventionalName, normalizeHeader, PREDICTED_WORDS, type Role, SCORE_WORDS, TRUE_WORDS } from '../../tasks/role-names.js';
 import { type ConfmatError, createInputError } from '../../core/diagnostics.js';
 import { formatList } from '../../core/format-value.js';
 import { type MessageText, msg, referToOption } from '../../core/message.js';
 import { getColumnNames, type HeaderMatcher, type Table } from '../../io/table.js';
 import { type ReadOptions, toList } from '../read-options.js';
 
-export type Role = 'true' | 'pred' | 'score' | 'weight' | 'predScore' | 'id' | 'by';
+export { isConventionalName, normalizeHeader };
 
-const NOUN = '(?:y|labels?|class(?:es)?|category|values?|target)(?:id|idx|index)?';
-const TRUE_WORDS = 'true|truth|actuals?|real|gold|groundtruth|gt|expected|references?|obs|observed|targets?';
-const PREDICTED_WORDS = 'preds?|predict|predicted|predictions?';
-const withNouns = (words: string): string => `(?:${NOUN})?(?:${words})(?:${NOUN}|id|idx)?`;
-const withChineseNoun = (words: string): string => `(?:${words})(?:标签|標籤|类别|類別|值|结果|結果)?`;
-const matchAny = (...patterns: string[]): RegExp => new RegExp(`^(?:${patterns.join('|')})$`);
-
-const CONVENTIONAL_NAMES: Record<Role, RegExp> = {
-  true: matchAny(
-    withNouns(TRUE_WORDS),
-    'y|ytest|yval|labels?|labelids|class',
-    withChineseNoun('真实|真實|实际|實際'),
-    '真值|标签|標籤',
-  ),
-  pred: matchAny(withNouns(PREDICTED_WORDS), 'yhat|estimate', withChineseNoun('预测|預測')),
-  score: matchAny(
-    '(?:y|pred|predicted)?(?:scores?|probs?|probas?|probabilit(?:y|ies)|logits?)|得分|分数|(?:预测)?概率',
-  ),
-  weight: matchAny('sampleweights?'),
-  predScore: matchAny('confidence|置信度'),
-  id: matchAny('(?:sample|row|image|img|example|item|doc|passenger)?(?:id|uid|uuid)'),
-  by: matchAny('(?!)'),
+const ROLE_WORDS = {
+  true: createAlternation(TRUE_WORDS),
+  pred: createAlternation(PREDICTED_WORDS),
+  score: createAlternation(SCORE_WORDS),
 };
-
 const ROLE_DESCRIPTIONS: Record<Role, string> = {
   true: 'true-label',
   pred: 'predicted-label',
@@ -38,26 +20,17 @@ const ROLE_DESCRIPTIONS: Record<Role, string> = {
   predScore: 'confidence',
   id: 'id',
   by: 'group',
+  subject: 'subject',
 };
 
-/** A heading without letter case, spaces and punctuation. */
-export function normalizeHeader(heading: string): string {
-  // Compiling a pattern with Unicode properties takes milliseconds of a command's start-up.
-  if (/^[ -~]*$/.test(heading)) return heading.toLowerCase().replace(/[^a-z0-9]/g, '');
-  return heading
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]/gu, '');
-}
-
-export function isConventionalName(heading: string, role: Role): boolean {
-  return CONVENTIONAL_NAMES[role].test(normalizeHeader(heading));
+function splitWords(heading: string): string[] {
+  return heading.split(/[_ .:-]+|(?<=[a-z])(?=[A-Z])/).filter((word) => word && !/^y$/i.test(word));
 }
 
 /** `sick` of `actual_sick`, `sick_actual` or `predictedSick`. */
-function getQualifiedSubject(heading: string, role: 'true' | 'pred'): string | undefined {
-  const words = heading.split(/[_ .:-]+|(?<=\p{Ll})(?=\p{Lu})/u).filter((word) => word && !/^y$/i.test(word));
-  const qualifier = matchAny(role === 'true' ? TRUE_WORDS : PREDICTED_WORDS);
+function getQualifiedSubject(heading: string, role: keyof typeof ROLE_WORDS): string | undefined {
+  const words = splitWords(heading);
+  const qualifier = ROLE_WORDS[role];
   if (words.length < 2) return undefined;
   if (qualifier.test(words[0].toLowerCase())) return words.slice(1).join('_');
   return qualifier.test(words[words.length - 1].toLowerCase()) ? words.slice(0, -1).join('_') : undefined;
@@ -81,10 +54,22 @@ export function matchHeadings(headings: readonly string[], name: string): string
     : headings.filter((heading) => normalizeHeader(heading) === (normalizeHeader(name) || name));
 }
 
+/** Headings such as `mlp_prediction`, with a word of the role at either end. A word of scores overrides the others. */
+export function findRoleWordHeadings(headings: readonly string[], role: keyof typeof ROLE_WORDS): string[] {
+  return headings.filter((heading) => {
+    if (getQualifiedSubject(heading, role) === undefined) return false;
+    const hasWord = (other: keyof typeof ROLE_WORDS): boolean => splitWords(heading).some((word) => ROLE_WORDS[other].test(word.toLowerCase()));
+    if (role === 'score') return !hasWord('true');
+    return !hasWord('score') && !heading.startsWith('.pred_') && !(role === 'true' && hasWord('pred'));
+  });
+}
+
+/** The headings of a role: its conventional names; else those paired with the other label; else those with its word. */
 export function findConventionalHeadings(headings: readonly string[], role: Role): string[] {
   const matches = headings.filter((heading) => isConventionalName(heading, role));
   if (matches.length > 0 || (role !== 'true' && role !== 'pred')) return matches;
-  return findHeadingPairs(headings).map((pair) => pair[role]);
+  const pairs = findHeadingPairs(headings);
+  return pairs.length > 0 ? pairs.map((pair) => pair[role]) : findRoleWordHeadings(headings, role);
 }
 
 /** The headings that match a pattern with one `*`, each with the text that the `*` stands for. */
@@ -99,7 +84,11 @@ export function matchPattern(headings: readonly string[], pattern: string): [hea
 /** Whether a row of headings has a column for a role, by the stated name or by convention. */
 export function hasRole(headings: readonly string[], role: 'true' | 'pred' | 'score', options: ReadOptions): boolean {
   const [name] = toList(options[role]);
-  if (name === undefined) return findConventionalHeadings(headings, role).length > 0;
+  if (name === undefined) {
+    const matches = findConventionalHeadings(headings, role);
+    // Several headings such as pred_cat and pred_dog may be those of a counted matrix.
+    return matches.length === 1 || matches.some((heading) => isConventionalName(heading, role)) || (matches.length > 0 && findHeadingPairs(headings).length > 0);
+  }
   const roots = [name, name.split(/[.[,]/)[0]];
   return roots.some((root) => matchHeadings(headings, root).length > 0) || matchPattern(headings, name).length > 0;
 }
@@ -108,30 +97,38 @@ export function createHeaderMatcher(options: ReadOptions): HeaderMatcher {
   return (cells) => {
     const hasPredictions = hasRole(cells, 'pred', options) || hasRole(cells, 'score', options);
     const hasTruth = hasRole(cells, 'true', options);
-    if (options.trueFile === undefined) return hasTruth ? 1 + Number(hasPredictions) : 0;
+    // A cell such as true_cat alone may be the name of a row of a counted matrix.
+    const hasOnlyRoleWord = options.true === undefined && !cells.some((cell) => isConventionalName(cell, 'true'));
+    if (options.trueFile === undefined) return hasTruth && (hasPredictions || !hasOnlyRoleWord) ? 1 + Number(hasPredictions) : 0;
     const idHeadings =
       options.id === undefined ? findConventionalHeadings(cells, 'id') : matchHeadings(cells, options.id);
     return idHeadings.length > 0 ? 2 : Number(hasTruth || hasPredictions);
   };
 }
 
-export function createMissingColumnError(
-  table: Pick<Table, 'name' | 'columns'>,
-  role: Role,
-  remedy: MessageText = '',
-): ConfmatError {
-  const headings = formatList(getColumnNames(table), 20);
+/** What else is missing where the true column is, so that one error names every option. */
+function describeMissingPredictions(headings: readonly string[], role: Role, options: ReadOptions): MessageText {
+  if (role !== 'true' || options.pred || options.score || options.trueFile) return '';
+  const candidates = findConventionalHeadings(headings, 'pred');
+  if (candidates.length > 1) return msg` and {pred} (one or more of ${formatList(candidates)})`;
+  const hasScores = headings.some((heading) => isConventionalName(heading, 'score') || getHeadingClass(heading));
+  return candidates.length > 0 || hasScores || findRoleWordHeadings(headings, 'score').length > 0 ? '' : msg` and {pred}`;
+}
+
+export function createMissingColumnError(table: Pick<Table, 'name' | 'columns'>, role: Role, remedy: MessageText = '', options: ReadOptions = {}): ConfmatError {
+  const headings = getColumnNames(table);
   return createInputError(
-    msg`cannot infer the ${ROLE_DESCRIPTIONS[role]} column from ${headings}; set ${referToOption(role)}${remedy}`,
+    msg`cannot infer the ${ROLE_DESCRIPTIONS[role]} column from ${formatList(headings, 20)}; set ${referToOption(role)}${describeMissingPredictions(headings, role, options)}${remedy}`,
     { file: table.name },
   );
 }
 
-export function createAmbiguousColumnError(table: Table, role: Role, headings: readonly string[]): ConfmatError {
-  const hasIndicators = findHeadingPairs(headings.length > 1 ? getColumnNames(table) : []).length > 1;
-  const choice = msg`set ${referToOption(role)}${hasIndicators ? msg`, or {multilabel} if each marks one label` : ''}`;
+export function createAmbiguousColumnError(table: Table, role: Role, candidates: readonly string[], options: ReadOptions = {}): ConfmatError {
+  const headings = getColumnNames(table);
+  const hasIndicators = findHeadingPairs(headings).length > 1;
+  const choice = msg`set ${referToOption(role)}${describeMissingPredictions(headings, role, options)}${hasIndicators ? msg`, or {multilabel} if each marks one label` : ''}`;
   return createInputError(
-    msg`${formatList(headings)} could each be the ${ROLE_DESCRIPTIONS[role]} column; ${new Set(headings).size > 1 ? choice : 'rename one'} (the columns are ${formatList(getColumnNames(table), 20)})`,
+    msg`${formatList(candidates)} could each be the ${ROLE_DESCRIPTIONS[role]} column; ${new Set(candidates).size > 1 ? choice : 'rename one'} (the columns are ${formatList(headings, 20)})`,
     { file: table.name },
   );
 }

@@ -2,37 +2,12 @@ import { createInputError } from '../../core/diagnostics.js';
 import { formatList, quoteValue } from '../../core/format-value.js';
 import { msg } from '../../core/message.js';
 import { getColumnNames, type Table } from '../../io/table.js';
-import { getLabelKey } from '../../labels/raw-label.js';
+import type { ColumnRef, ScoreColumns } from '../../tasks/model-columns.js';
+import { CLASS_PREFIX, normalizeClassName, ROW_LABELS } from '../../tasks/role-names.js';
 import { isConventionalName, matchPattern } from './column-names.js';
-import { type ColumnRef, createColumnRef, resolveColumn } from './column-ref.js';
+import { createColumnRef, resolveColumn } from './column-ref.js';
 
-/** Where one model's scores are: one column of numbers, lists or records, or one column for each class. */
-export interface ScoreColumns {
-  refs: ColumnRef[];
-  /** For several columns: the class that each heading names. */
-  classes?: string[];
-  /** A column that lists, on each row, the classes of that row's scores. */
-  labelsRef?: ColumnRef;
-  /** `pred` means that the column of predictions may hold scores. */
-  origin: 'stated' | 'inferred' | 'pred';
-}
-
-const CLASS_PREFIX = /^((?:y[_ ]|pred[_ ])?(?:scores?|probs?|proba|probability|p|logits?)[_ .:]|\.pred_)./i;
 const SEPARATOR = /[_ .:()[\]]/;
-const ROW_LABELS = /^(candidate_?)?(labels|classes|class_?names|label_?names)$/i;
-
-/** `cat` of `prob_cat`. */
-export function getHeadingClass(heading: string): string | undefined {
-  const prefix = CLASS_PREFIX.exec(heading)?.[1];
-  return prefix && heading.slice(prefix.length);
-}
-
-/** Headings differ from labels in letter case and separators more often than labels do from each other. */
-export function normalizeClassName(text: string): string {
-  return getLabelKey(text)
-    .toLowerCase()
-    .replace(/(?<=\p{L})[_ .-](?=\p{L})/gu, '');
-}
 
 export function coversClasses(names: readonly string[], classes: readonly string[]): boolean {
   return new Set(names.map(normalizeClassName)).isSupersetOf(new Set(classes.map(normalizeClassName)));
@@ -74,6 +49,10 @@ export function describeScoreColumn(
   origin: ScoreColumns['origin'],
   headings: readonly string[],
 ): ScoreColumns {
+  if (ref.path.length > 0) {
+    const path = ref.path.slice(0, -1);
+    return { refs: [ref], labelsRef: { name: [ref.column, ...path].join('.'), column: ref.column, path }, origin };
+  }
   const labelsColumn = table.columns.find(
     ({ name, isNested }) => isNested && ROW_LABELS.test(name) && headings.includes(name),
   );

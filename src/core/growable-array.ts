@@ -43,3 +43,14 @@ export class GrowableArray<Values extends NumericArray> {
     this.values.set(previous.subarray(0, capacity));
   }
 }
+
+export function concatArrays<Values extends Uint32Array | Float64Array | Float32Array>(parts: readonly Values[]): Values {
+  const length = parts.reduce((total, part) => total + part.length, 0);
+  const result = new (parts[0].constructor as new (length: number) => Values)(length);
+  let offset = 0;
+  for (const part of parts) {
+    result.set(part, offset);
+    offset += part.length;
+  }
+  return result;
+}

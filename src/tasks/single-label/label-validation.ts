@@ -1,21 +1,21 @@
-import { createInputError, emitWarning, type WarningOptions } from '../core/diagnostics.js';
-import { formatList, quoteValue } from '../core/format-value.js';
-import { msg } from '../core/message.js';
-import { parseNumberCell } from '../io/cell.js';
-import { compareLabels, type Label } from '../labels/label.js';
-import { getLabelKey, isBooleanKey, isIntegerKey } from '../labels/raw-label.js';
+import { isConventionalName } from '../role-names.js';
+import { createInputError, emitWarning, type WarningOptions } from '../../core/diagnostics.js';
+import { formatList, quoteValue } from '../../core/format-value.js';
+import { msg } from '../../core/message.js';
+import { parseNumberCell } from '../../core/cell.js';
+import { compareLabels, type Label } from '../../labels/label.js';
+import { getLabelKey, isBooleanKey, isIntegerKey } from '../../labels/raw-label.js';
 import {
   createMultilabelError,
   createScoresAsLabelsError,
   type LabelData,
   looksLikeScore,
-} from './scan/label-column.js';
-import { isConventionalName } from './schema/column-names.js';
+} from '../label-column.js';
 
-/** A label column with the spellings that make classes. */
+/** A label column with the raw labels that make classes. */
 export interface ColumnLabels {
   data: LabelData;
-  spellings: readonly string[];
+  rawLabels: readonly string[];
 }
 
 const MAX_LOOKALIKE_WARNINGS = 3;
@@ -23,10 +23,9 @@ const MAX_LOOKALIKE_WARNINGS = 3;
 const ANNOTATION =
   /^([-–—+:=/]+|\[.*\]|\(.*\)|<.*>|(u?int|float)\d*|integer|numeric|str|string|object|bool|boolean|category|categorical|nominal|discrete)$/i;
 const TYPE_NAME = /^(<(chr|fct|dbl|int|lgl)>|(u?int|float)\d+|varchar)$/i;
-export const TOTAL_NAME = /^_*(all|(grand )?totals?|sum|Σ|合计|总计)_*$/i;
 
-function getLocation({ values, locations }: LabelData, spelling: string): LabelData['locations'][number] {
-  return locations[values.indexOf(spelling)] ?? { file: locations[0].file };
+function getLocation({ values, locations }: LabelData, rawLabel: string): LabelData['locations'][number] {
+  return locations[values.indexOf(rawLabel)] ?? { file: locations[0].file };
 }
 
 /** Lists must all be rows of one width, and must be scores and not lists of classes. */
@@ -52,18 +51,18 @@ export function checkListCells(data: LabelData, role: 'true' | 'pred', hasStated
 
 /** Refuses labels such as `a|b` whose parts are labels too. */
 export function checkCompoundLabels(columns: readonly ColumnLabels[]): void {
-  const labels = new Set(columns.flatMap(({ spellings }) => spellings));
-  const splitAtBars = (spelling: string): string[] => spelling.split('|').map((part) => part.trim());
+  const labels = new Set(columns.flatMap(({ rawLabels }) => rawLabels));
+  const splitAtBars = (rawLabel: string): string[] => rawLabel.split('|').map((part) => part.trim());
   const partCounts = Map.groupBy([...labels].flatMap(splitAtBars), (part) => part);
-  const isCompound = (spelling: string): boolean => {
-    const barParts = splitAtBars(spelling);
+  const isCompound = (rawLabel: string): boolean => {
+    const barParts = splitAtBars(rawLabel);
     const isRepeated = (part: string): boolean => (partCounts.get(part)?.length ?? 0) > 1;
     if (barParts.length > 1) return barParts.some((part) => labels.has(part)) || barParts.every(isRepeated);
-    const parts = spelling.split(/^[\d ]+$/.test(spelling) ? ' ' : /\s*[;,]\s*/);
-    return parts.length > 1 && !looksLikeScore(spelling) && parts.every((part) => labels.has(part));
+    const parts = rawLabel.split(/^[\d ]+$/.test(rawLabel) ? ' ' : /\s*[;,]\s*/);
+    return parts.length > 1 && !looksLikeScore(rawLabel) && parts.every((part) => labels.has(part));
   };
-  for (const { data, spellings } of columns) {
-    const example = spellings.find(isCompound);
+  for (const { data, rawLabels } of columns) {
+    const example = rawLabels.find(isCompound);
     if (example !== undefined) throw createMultilabelError(data.title, example, getLocation(data, example));
   }
 }
@@ -77,10 +76,10 @@ export function checkHeaderRows(
   predictions: ColumnLabels,
   isolatedPairs: readonly [string, string][],
 ): void {
-  const isInteger = (spelling: string): boolean => isIntegerKey(getLabelKey(spelling));
-  const spellings = [...truth.spellings, ...predictions.spellings];
+  const isInteger = (rawLabel: string): boolean => isIntegerKey(getLabelKey(rawLabel));
+  const rawLabels = [...truth.rawLabels, ...predictions.rawLabels];
   const isHeaderRow = (pair: [string, string]): boolean => {
-    const others = spellings.filter((spelling) => !pair.includes(spelling));
+    const others = rawLabels.filter((rawLabel) => !pair.includes(rawLabel));
     const hasRoles = ([first, second]: readonly string[]): boolean =>
       isConventionalName(first, 'true') && isConventionalName(second, 'pred');
     const titles = [truth, predictions].map(({ data }) => data.title);
@@ -115,11 +114,11 @@ export function checkSameVocabulary(
   options: WarningOptions & { labels?: unknown; countInvalid?: boolean },
 ): void {
   const location = { file: truth.data.locations[0].file };
-  const [trueKeys, predictedKeys] = [truth, predictions].map(({ spellings }) => [
-    ...new Set(spellings.map(getLabelKey)),
+  const [trueKeys, predictedKeys] = [truth, predictions].map(({ rawLabels }) => [
+    ...new Set(rawLabels.map(getLabelKey)),
   ]);
   const isDisjoint = new Set(trueKeys).isDisjointFrom(new Set(predictedKeys));
-  const scoreExamples = truth.spellings.some(looksLikeScore) ? [] : predictions.spellings.filter(looksLikeScore);
+  const scoreExamples = truth.rawLabels.some(looksLikeScore) ? [] : predictions.rawLabels.filter(looksLikeScore);
   const toleratesFractions = options.countInvalid && 2 * scoreExamples.length <= predictedKeys.length + trueKeys.length;
   if (scoreExamples.length > 0 && (!toleratesFractions || isDisjoint)) {
     throw createScoresAsLabelsError(
@@ -130,8 +129,8 @@ export function checkSameVocabulary(
   }
   if (predictedKeys.length === 0) return;
   const isCode = (key: string): boolean => isIntegerKey(key) || isBooleanKey(key);
-  const describe = ({ data, spellings }: ColumnLabels): string =>
-    `${data.title} holds ${formatList(spellings.toSorted(compareLabels), 3)}`;
+  const describe = ({ data, rawLabels }: ColumnLabels): string =>
+    `${data.title} holds ${formatList(rawLabels.toSorted(compareLabels), 3)}`;
   const contrast = `${describe(truth)} but ${describe(predictions)}`;
   const areCodes = [trueKeys, predictedKeys].map((keys) => keys.every(isCode));
   const hasCodes = [trueKeys, predictedKeys].map((keys) => keys.some(isCode));
@@ -140,10 +139,10 @@ export function checkSameVocabulary(
   const differInNames = isDisjoint && !areCodes[0] && Math.min(trueKeys.length, predictedKeys.length) > 1;
   const isStated = options.countInvalid || options.labels !== undefined;
   if (areModelIds || (differInType && !options.countInvalid) || (differInNames && !isStated)) {
-    throw createInputError(msg`${contrast}; label both in the same way, or set {labelMap}`, location);
+    throw createInputError(msg`${contrast}; use identical labels in both, or set {labelMap}`, location);
   }
   if (areNumberedDifferently(trueKeys, predictedKeys)) {
-    emitWarning(options, `${contrast}; check that both number the classes alike`, location);
+    emitWarning(options, `${contrast}; check that both use the same class numbers`, location);
   } else if (
     isDisjoint &&
     (predictedKeys.length > 1 || options.countInvalid) &&

@@ -1,8 +1,8 @@
-import { MAX_CLASSES } from '../../core/limits.js';
-import { isList } from '../../core/tensor.js';
-import { normalizeCell } from '../../io/cell.js';
-import { LITERAL_START, parseLiteral } from '../../io/literal.js';
-import { type Fields, isRecord } from '../../io/records.js';
+
+import { MAX_CLASSES } from '../core/limits.js';
+import { isList, isRecord } from '../core/tensor.js';
+import { normalizeCell } from '../core/cell.js';
+import { LITERAL_START, parseLiteral } from '../core/literal.js';
 
 /** The entries of a cell. `keys` names their classes, if the cell does. */
 export interface CellEntries {
@@ -34,7 +34,7 @@ function getLabelAndScore(item: unknown): [label: unknown, score: unknown] | und
 }
 
 /** Spark's type 0 is a sparse vector, and 1 a dense one. */
-function decodeSparkVector({ type, size, indices, values }: Fields): CellEntries | undefined {
+function decodeSparkVector({ type, size, indices, values }: Record<string, unknown>): CellEntries | undefined {
   if (!isList(values)) return undefined;
   if (Number(type) !== 0 || !isList(indices)) return { values };
   if (!(Number(size) >= 0 && Number(size) <= MAX_CLASSES)) return undefined;
@@ -43,7 +43,7 @@ function decodeSparkVector({ type, size, indices, values }: Fields): CellEntries
   return { values: dense };
 }
 
-function decodeRecord(record: Fields): CellEntries | undefined {
+function decodeRecord(record: Record<string, unknown>): CellEntries | undefined {
   if ('type' in record && 'values' in record) return decodeSparkVector(record);
   const [label, score] = getLabelAndScore(record) ?? [];
   if (isList(label) && isList(score))

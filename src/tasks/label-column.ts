@@ -1,31 +1,31 @@
-import { detachString } from '../../core/detach-string.js';
+import { isTagList } from './spans/tag.js';
+import type { EncodedBatch, TaskOptions } from './task.js';
+import { detachString } from '../core/detach-string.js';
 import {
   addErrorLocation,
   type ConfmatError,
   createInputError,
   createLimitError,
   type SourceLocation,
-} from '../../core/diagnostics.js';
-import { formatInteger, formatList, quoteValue } from '../../core/format-value.js';
+} from '../core/diagnostics.js';
+import { formatInteger, formatList, quoteValue } from '../core/format-value.js';
 import {
   checkTextLength,
   MAX_CLASSES,
   MAX_DISTINCT_PREDICTIONS,
   MAX_GROUPS,
   MAX_LABEL_LENGTH,
-} from '../../core/limits.js';
-import { msg } from '../../core/message.js';
-import { isList } from '../../core/tensor.js';
-import { isMissingCell, normalizeCell } from '../../io/cell.js';
-import { isRecord } from '../../io/records.js';
-import type { Batch } from '../../io/table.js';
-import { isOneHot } from '../../labels/argmax.js';
-import { Dictionary } from '../../labels/dictionary.js';
-import { createClassLimitError } from '../../labels/label.js';
-import { getLabelKey } from '../../labels/raw-label.js';
+} from '../core/limits.js';
+import { msg } from '../core/message.js';
+import { isList, isRecord } from '../core/tensor.js';
+import { isMissingCell, normalizeCell } from '../core/cell.js';
+import { isOneHot } from '../labels/argmax.js';
+import { Dictionary } from '../labels/dictionary.js';
+import { createClassLimitError } from '../labels/label.js';
+import { getLabelKey } from '../labels/raw-label.js';
 import { type CellEntries, decodeEntries, findTopIndex, parseNestedCell } from './score-cell.js';
 
-/** A label's spelling; the index of the top entry of a list; null for an empty cell; false for an invalid answer. */
+/** A raw label; the index of the top entry of a list; null for an empty cell; false for an invalid answer. */
 export type CellValue = string | number | null | false;
 
 /** A dictionary-encoded column, as plain data. What its values mean is decided when all are known. */
@@ -44,13 +44,15 @@ export interface LabelData {
   listTraits: Set<'one-hot' | 'binary' | 'distinct-indices'>;
 }
 
+type LabelColumnOptions = Pick<TaskOptions, 'countInvalid' | 'multilabel'>;
+
 export type LabelRole = 'true' | 'pred' | 'by';
 
 const MAX_CACHED_CELLS = 5 * MAX_CLASSES;
 
 /** A fraction. */
-export function looksLikeScore(spelling: string): boolean {
-  return /^(-?\d*[.,]\d+(e[+-]?\d+)?%?|\de-\d+)$/i.test(getLabelKey(spelling));
+export function looksLikeScore(rawLabel: string): boolean {
+  return /^(-?\d*[.,]\d+(e[+-]?\d+)?%?|\de-\d+)$/i.test(getLabelKey(rawLabel));
 }
 
 export function createScoresAsLabelsError(title: string, example: string, location: SourceLocation): ConfmatError {
@@ -61,6 +63,9 @@ export function createScoresAsLabelsError(title: string, example: string, locati
 }
 
 export function createMultilabelError(title: string, example: unknown, location: SourceLocation): ConfmatError {
+  if (isTagList(parseNestedCell(example))) {
+    return createInputError(msg`${title} holds lists of tags such as ${quoteValue(example)}; set {task} to spans, or {multilabel:false} to count each token`, location);
+  }
   return createInputError(
     msg`${title} holds ${quoteValue(example)}, which looks like several labels; set {multilabel} for multi-label data, or {multilabel:false} if it is one label or a sequence of tokens`,
     location,
@@ -86,13 +91,13 @@ export class LabelColumn {
   constructor(
     title: string,
     private readonly role: LabelRole,
-    private readonly options: { countInvalid?: boolean; multilabel?: boolean },
+    private readonly options: LabelColumnOptions,
   ) {
     this.data = { ...createLabelData(title), values: this.dictionary.values };
     this.countsInvalid = role === 'pred' && options.countInvalid === true;
   }
 
-  encode(cells: ArrayLike<unknown>, { locate }: Pick<Batch, 'locate'>): Uint32Array {
+  encode(cells: ArrayLike<unknown>, { locate }: Pick<EncodedBatch, 'locate'>): Uint32Array {
     const codes = new Uint32Array(cells.length);
     this.dictionary.encode(cells, 0, codes, (row) => this.encodeCell(cells[row], () => locate(row)));
     return codes;
@@ -142,13 +147,13 @@ export class LabelColumn {
     if (Number.isInteger(cell) && !Number.isSafeInteger(cell)) {
       throw createInputError(`${title} is ${quoteValue(cell)}, which is too large for a label; write it as text`);
     }
-    const spelling = normalizeCell(String(cell));
-    if (this.countsInvalid && spelling.length > MAX_LABEL_LENGTH) return false;
+    const rawLabel = normalizeCell(String(cell));
+    if (this.countsInvalid && rawLabel.length > MAX_LABEL_LENGTH) return false;
     checkTextLength(
-      spelling,
+      rawLabel,
       this.role === 'pred' ? msg`${title} (set {countInvalid} to count such answers as wrong)` : title,
     );
-    return spelling.length > 12 ? detachString(spelling) : spelling;
+    return rawLabel.length > 12 ? detachString(rawLabel) : rawLabel;
   }
 
   private decodeNested(parsed: object, cell: unknown): CellValue {
@@ -156,6 +161,7 @@ export class LabelColumn {
     const { title } = this.data;
     const entries = decodeEntries(parsed);
     if (entries?.values.length === 0 && this.role !== 'true') return null;
+    if (this.options.multilabel === undefined && isTagList(parsed)) throw createMultilabelError(title, cell, {});
     if (entries?.values.length === 1) return this.decodeScalar(entries.keys?.[0] ?? entries.values[0]);
     const isNumeric = (value: unknown): boolean =>
       typeof value !== 'string' && (typeof value !== 'object' || value === null);
@@ -200,4 +206,17 @@ export class LabelColumn {
     if (!numbers.includes(-100)) throw createMultilabelError(data.title, numbers, {});
     throw createInputError(msg`${data.title} holds sequences that are padded with -100; set {ignore} to -100`);
   }
+}
+
+/** Joins the dictionaries of consecutive parts. `codeMaps` has, for each part, the new code of each of its codes. */
+export function mergeLabelData(parts: readonly LabelData[], role: LabelRole, options: LabelColumnOptions): { data: LabelData; codeMaps: number[][] } {
+  const column = new LabelColumn(parts[0].title, role, options);
+  const { data } = column;
+  const codeMaps = parts.map(({ values, locations }) => values.map((value, code) => column.add(value, () => locations[code])));
+  for (const part of parts) {
+    data.widths = data.widths.union(part.widths);
+    data.listTraits = data.listTraits.intersection(part.listTraits);
+    data.exampleList ??= part.exampleList;
+  }
+  return { data, codeMaps };
 }

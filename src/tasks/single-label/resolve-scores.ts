@@ -1,26 +1,27 @@
-import { createInputError, emitWarning } from '../core/diagnostics.js';
-import { formatList, quoteValue } from '../core/format-value.js';
-import { msg } from '../core/message.js';
-import { getLabelKey, parseLabels } from '../labels/raw-label.js';
-import { Tally } from '../labels/tally.js';
-import { findConventionalLabels } from '../metrics/curves/binary-problem.js';
-import type { ReadOptions } from './read-options.js';
-import { createLabelMapper, isSpelling, type TrueSpelling } from './resolve-classes.js';
+import { describeColumn, type ScoreColumns } from '../model-columns.js';
+import { getHeadingClass } from '../role-names.js';
+import type { TaskOptions } from '../task.js';
+import type { SingleLabelState } from './scanner.js';
+import { createInputError, emitWarning } from '../../core/diagnostics.js';
+import { formatList, quoteValue } from '../../core/format-value.js';
+import { msg } from '../../core/message.js';
+import { getLabelKey, parseLabels } from '../../labels/raw-label.js';
+import { Tally } from '../../labels/tally.js';
+import { findConventionalLabels } from '../../metrics/curves/binary-problem.js';
+import { createLabelMapper, isRawLabel, type RawTrueLabel } from './resolve-classes.js';
 import { resolveScoreOrder } from './resolve-score-order.js';
-import type { ModelScan, Scan, ScannedRows } from './scan/scan.js';
-import type { ScoreArray, ScoreData } from './scan/score-reader.js';
-import { describeColumn } from './schema/column-ref.js';
-import { getHeadingClass, type ScoreColumns } from './schema/score-columns.js';
+import type { ScoreArray, ScoreData } from '../score-reader.js';
 
 /** Scores whose classes are known: a column for each class, or one column. */
 export type ResolvedScores = { byClass: Map<string, ScoreArray> } | { single: ScoreArray; positive?: string };
 
 export interface ScoreContext {
   file: string;
-  scan: Scan;
-  model: ModelScan;
+  state: SingleLabelState;
+  weights: Float64Array | undefined;
+  addAssumption(text: string): void;
   columns: ScoreColumns;
-  trueSpellings: readonly TrueSpelling[];
+  rawTrueLabels: readonly RawTrueLabel[];
   /** Whether the predictions of `model` are those of a predicted column. */
   hasPredictedColumn: boolean;
 }
@@ -44,18 +45,18 @@ function findTopIndices(columns: readonly ScoreArray[]): Int32Array {
 }
 
 /** The predicted label of each row that is kept; undefined for the others. */
-function createPredictionGetter(context: ScoreContext, options: ReadOptions): (row: number) => string | undefined {
-  const { scan, model, trueSpellings } = context;
+function createPredictionGetter(context: ScoreContext, options: TaskOptions): (row: number) => string | undefined {
+  const { state, rawTrueLabels } = context;
   const mapLabel = createLabelMapper(options);
-  const spellings = model.predictions?.values.map((value) => (isSpelling(value) ? mapLabel(value) : undefined)) ?? [];
-  const { trueCodes } = scan.rows as ScannedRows;
+  const rawLabels = state.predictions?.values.map((value) => (isRawLabel(value) ? mapLabel(value) : undefined)) ?? [];
+  const trueCodes = state.trueCodes as Uint32Array;
   return (row) =>
-    isSpelling(trueSpellings[trueCodes[row]]) ? spellings[model.predictedCodes?.[row] ?? -1] : undefined;
+    isRawLabel(rawTrueLabels[trueCodes[row]]) ? rawLabels[state.predictedCodes?.[row] ?? -1] : undefined;
 }
 
-function resolvePerClass(context: ScoreContext, data: ScoreData, options: ReadOptions): Map<string, ScoreArray> {
-  const { file, scan, columns, trueSpellings } = context;
-  const { trueCodes, weights } = scan.rows as ScannedRows;
+function resolvePerClass(context: ScoreContext, data: ScoreData, options: TaskOptions): Map<string, ScoreArray> {
+  const { file, state, weights, columns, rawTrueLabels, addAssumption } = context;
+  const trueCodes = state.trueCodes as Uint32Array;
   let topIndices: Int32Array | undefined;
   const forEachRow = (visit: (row: number, topIndex: number) => void): void => {
     topIndices ??= findTopIndices(data.columns);
@@ -74,8 +75,9 @@ function resolvePerClass(context: ScoreContext, data: ScoreData, options: ReadOp
     {
       file,
       width: data.columns.length,
-      truth: scan.truth,
-      trueSpellings,
+      truth: state.truth,
+      addAssumption,
+      rawTrueLabels,
       names: data.keys ?? columns.classes,
       forEachTrueCount(visit) {
         const tally = new Tally();
@@ -102,7 +104,7 @@ function resolvePerClass(context: ScoreContext, data: ScoreData, options: ReadOp
 }
 
 /** The class whose predictions all have higher scores than the other's, as when they come from a threshold. */
-function findSeparatedClass(context: ScoreContext, scores: ScoreArray, options: ReadOptions): string | undefined {
+function findSeparatedClass(context: ScoreContext, scores: ScoreArray, options: TaskOptions): string | undefined {
   const getPrediction = createPredictionGetter(context, options);
   const ranges = new Map<string, { min: number; max: number }>();
   for (let row = 0; row < scores.length && ranges.size <= 2; row++) {
@@ -119,17 +121,20 @@ function findSeparatedClass(context: ScoreContext, scores: ScoreArray, options: 
 }
 
 /** Checks that a lone column of scores is that of one class, and finds the class where the file shows it. */
-function resolveSingle(context: ScoreContext, scores: ScoreArray, options: ReadOptions): ResolvedScores {
-  const { file, columns, trueSpellings, hasPredictedColumn } = context;
+function resolveSingle(context: ScoreContext, scores: ScoreArray, options: TaskOptions): ResolvedScores {
+  const { file, columns, rawTrueLabels, hasPredictedColumn } = context;
   const [ref] = columns.refs;
   const title = describeColumn(ref);
-  const trueKeys = new Set(trueSpellings.filter(isSpelling).map(getLabelKey));
+  const trueKeys = new Set(rawTrueLabels.filter(isRawLabel).map(getLabelKey));
   if (columns.origin === 'pred' && scores.every((score: number) => Number.isInteger(score))) {
     throw createInputError(msg`${title} holds classes, not scores; name the column of scores in {score}`, { file });
   }
+  if (columns.origin === 'inferred' && hasPredictedColumn && scores.every((score: number) => score === 0 || score === 1)) {
+    throw createInputError(msg`${title} holds only 0 and 1, like a pass or fail mark; name it in {score} to use it, or set {score:false}`, { file });
+  }
   const mayBeConfidence = scores.every((score: number) => !(score < 0.5 || score > 1));
   const separated = hasPredictedColumn && trueKeys.size <= 2 ? findSeparatedClass(context, scores, options) : undefined;
-  const hasOnePrediction = context.model.predictions?.values.length === 1;
+  const hasOnePrediction = context.state.predictions?.values.length === 1;
   if (
     columns.origin === 'inferred' &&
     hasPredictedColumn &&
@@ -160,8 +165,8 @@ function resolveSingle(context: ScoreContext, scores: ScoreArray, options: ReadO
 }
 
 /** Gives kept scores their classes. */
-export function resolveScores(context: ScoreContext, options: ReadOptions): ResolvedScores {
-  const data = context.model.scores as ScoreData;
+export function resolveScores(context: ScoreContext, options: TaskOptions): ResolvedScores {
+  const data = context.state.scores as ScoreData;
   if (data.width === undefined) {
     throw createInputError(`${describeColumn(context.columns.refs[0])} is empty in every row; check its name or path`, {
       file: context.file,

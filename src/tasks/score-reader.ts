@@ -1,14 +1,14 @@
-import { addErrorLocation, createInputError, type SourceLocation } from '../../core/diagnostics.js';
-import { quoteValue } from '../../core/format-value.js';
-import { MAX_CLASSES } from '../../core/limits.js';
-import { getFloatBits, isList } from '../../core/tensor.js';
-import { isMissingCell, parseNumberCell } from '../../io/cell.js';
-import type { Batch } from '../../io/table.js';
-import { createClassLimitError, createIndexMap } from '../../labels/label.js';
-import { checkScoreCount, hasFiniteSum } from '../../metrics/curves/validate-scores.js';
-import { describeColumn, getCells } from '../schema/column-ref.js';
-import type { ScoreColumns } from '../schema/score-columns.js';
-import { GrowableArray } from './growable-array.js';
+import { describeColumn, type ScoreColumns } from './model-columns.js';
+import { ROW_LABELS } from './role-names.js';
+import type { EncodedBatch } from './task.js';
+import { addErrorLocation, createInputError, type SourceLocation } from '../core/diagnostics.js';
+import { quoteValue } from '../core/format-value.js';
+import { MAX_CLASSES } from '../core/limits.js';
+import { getFloatBits, isList, isRecord } from '../core/tensor.js';
+import { isMissingCell, parseNumberCell } from '../core/cell.js';
+import { createClassLimitError, createIndexMap } from '../labels/label.js';
+import { checkScoreCount, hasFiniteSum } from '../metrics/curves/validate-scores.js';
+import { GrowableArray } from '../core/growable-array.js';
 import { type CellEntries, decodeEntries, parseNestedCell, toKeys } from './score-cell.js';
 
 export type ScoreArray = Float32Array<ArrayBuffer> | Float64Array<ArrayBuffer>;
@@ -51,8 +51,8 @@ export class ScoreReader {
     this.data = { columns: [], floatBits: bits.size === 1 ? columns.refs[0].floatBits : undefined };
   }
 
-  read(batch: Batch): ScoreBlock {
-    const columns = this.columns.refs.map((ref) => getCells(batch, ref));
+  read(batch: EncodedBatch): ScoreBlock {
+    const columns = this.columns.refs.map((ref) => batch.getCells(ref));
     if (this.rowCount === 0) this.data.floatBits ??= getFloatBits(columns[0]) ?? getFloatBits(columns[0][0]);
     const block = columns.length > 1 ? this.readNumbers(columns, batch) : this.readCells(columns[0], batch);
     const { width, values } = block;
@@ -75,19 +75,19 @@ export class ScoreReader {
     return this.data.floatBits ? new Float32Array(length) : new Float64Array(length);
   }
 
-  private throwInvalidScore(batch: Batch, row: number, cell: unknown, expected: string, refIndex = 0): never {
+  private throwInvalidScore(batch: EncodedBatch, row: number, cell: unknown, expected: string, refIndex = 0): never {
     const title = describeColumn(this.columns.refs[refIndex]);
     throw createInputError(`${title} has ${quoteValue(cell)}; it must be ${expected}`, batch.locate(row));
   }
 
-  private parseScore(cell: unknown, batch: Batch, row: number, refIndex = 0): number {
+  private parseScore(cell: unknown, batch: EncodedBatch, row: number, refIndex = 0): number {
     const score = typeof cell === 'number' ? cell : parseNumberCell(cell);
     if (!Number.isNaN(score) || isMissingCell(cell) || (typeof cell === 'string' && MISSING_TEXT.test(cell)))
       return score;
     return this.throwInvalidScore(batch, row, cell, 'a finite score', refIndex);
   }
 
-  private readNumbers(columns: readonly ArrayLike<unknown>[], batch: Batch): ScoreBlock {
+  private readNumbers(columns: readonly ArrayLike<unknown>[], batch: EncodedBatch): ScoreBlock {
     const width = columns.length;
     const values = this.createValues(batch.length * width);
     for (const [k, cells] of columns.entries()) {
@@ -97,12 +97,12 @@ export class ScoreReader {
     return { width, values };
   }
 
-  private readCells(cells: ArrayLike<unknown>, batch: Batch): ScoreBlock {
+  private readCells(cells: ArrayLike<unknown>, batch: EncodedBatch): ScoreBlock {
     const { data } = this;
     const isNumber = (cell: unknown): boolean => !Number.isNaN(parseNumberCell(cell));
     if (!data.keys && (data.width ?? 1) === 1 && isNumber(cells[0])) return this.readNumbers([cells], batch);
     const { labelsRef } = this.columns;
-    const labelCells = labelsRef && getCells(batch, labelsRef);
+    const labelCells = labelsRef && batch.getCells(labelsRef);
     const rows = Array.from(cells, (cell, row) => this.decodeRow(cell, labelCells?.[row], batch, row));
     const width = data.width ?? 1;
     if (width > MAX_CLASSES) throw addErrorLocation(createClassLimitError('a row of scores'), batch.locate(0));
@@ -123,15 +123,16 @@ export class ScoreReader {
   }
 
   /** Undefined for a row without scores. */
-  private decodeRow(cell: unknown, labelCell: unknown, batch: Batch, row: number): CellEntries | undefined {
+  private decodeRow(cell: unknown, labelCell: unknown, batch: EncodedBatch, row: number): CellEntries | undefined {
     if (isMissingCell(cell) || (typeof cell === 'string' && MISSING_TEXT.test(cell))) return undefined;
     const { data } = this;
     const entries: CellEntries = decodeEntries(parseNestedCell(cell)) ?? {
       values: [this.parseScore(cell, batch, row)],
     };
     if (entries.values.length === 0) return undefined;
-    if (this.columns.labelsRef && !entries.keys) {
-      const labels = parseNestedCell(labelCell);
+    const container = parseNestedCell(labelCell);
+    const labels = isRecord(container) ? Object.entries(container).find(([key]) => ROW_LABELS.test(key))?.[1] : (container ?? null);
+    if (this.columns.labelsRef && !entries.keys && labels !== undefined) {
       if (!isList(labels) || labels.length !== entries.values.length) {
         this.throwInvalidScore(batch, row, cell, `as long as ${describeColumn(this.columns.labelsRef)}`);
       }
