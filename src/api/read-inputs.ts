@@ -1,7 +1,7 @@
 import { createOptionError } from '../core/diagnostics.js';
 import { msg } from '../core/message.js';
 import { pickOptions } from '../core/options.js';
-import { type Input, openInput } from '../dataset/open/open-input.js';
+import { checkFormatOptions, type Input, type Opened, openInput } from '../dataset/open/open-input.js';
 import { readOpened } from '../dataset/read-opened.js';
 import { READ_OPTIONS, type ReadOptions, type ReadRequest, toList } from '../dataset/read-options.js';
 import { getSourcePath, isSource, type Source } from '../io/source.js';
@@ -12,6 +12,8 @@ import { createClassNames } from './class-names.js';
 import type { InputOptions } from './input-options.js';
 import { nameModels } from './run-names.js';
 
+export { openInput };
+
 /**
  * One input; a list of sources, named by their paths; or a Map of inputs by name. With an empty list, the options `true`
  * and `pred` or `score` are paths.
@@ -20,6 +22,10 @@ export type Inputs = Input | readonly Source[] | ReadonlyMap<string, Input>;
 
 /** What a caller needs of each run. */
 export type RunRequest = Omit<ReadRequest, 'isShard' | 'resolveNames' | 'thresholds'>;
+
+interface ShardRequest extends ReadRequest {
+  onOpened?(shards: readonly Opened[]): void;
+}
 
 export interface NamedInput {
   /** As it was typed. */
@@ -30,10 +36,10 @@ export interface NamedInput {
 
 const COLUMN_OPTIONS = ['true', 'pred', 'score', 'weight', 'predScore', 'by', 'subject'] as const;
 
-
 /** One input for each file; or, with none, for each file of predictions that the column flags name. */
 export function listInputs(inputs: Inputs, flags: InputOptions): NamedInput[] {
-  const options = pickOptions<ReadOptions>(flags, READ_OPTIONS);
+  // The readers of boxes keep category ids as labels where `names` names them.
+  const options = { ...pickOptions<ReadOptions>(flags, READ_OPTIONS), names: flags.names };
   if (inputs instanceof Map) return [...inputs].map(([path, input]) => ({ path, input, options }));
   const list = (Array.isArray(inputs) && inputs.every(isSource) ? inputs : [inputs]) as Input[];
   if (list.length > 0) {
@@ -50,7 +56,8 @@ export function listInputs(inputs: Inputs, flags: InputOptions): NamedInput[] {
     );
   }
   const [byFile, ...otherByFiles] = toList(flags.by);
-  if (otherByFiles.length > 0) throw createOptionError(msg`{by} takes one file where {true} is a file; combine the groups in one`);
+  if (otherByFiles.length > 0)
+    throw createOptionError(msg`{by} takes one file where {true} is a file; combine the groups in one`);
   const sharedOptions = { ...options, ...Object.fromEntries(COLUMN_OPTIONS.map((name) => [name, undefined])) };
   return (preds.length >= scores.length ? preds : scores).map((path, i) => ({
     path,
@@ -68,13 +75,14 @@ export function listInputs(inputs: Inputs, flags: InputOptions): NamedInput[] {
 }
 
 /** Reads one input, or the shards of one. Streams are closed on return; with `rows`, their bytes stay in memory. */
-async function readShards(inputs: readonly Input[], options: ReadOptions, request: ReadRequest): Promise<RunSet> {
+async function readShards(inputs: readonly Input[], options: ReadOptions, request: ShardRequest): Promise<RunSet> {
   using resources = new DisposableStack();
   const openOptions = { ...options, score: options.score || undefined };
   const shards =
     inputs.length === 1
       ? [await openInput(inputs[0], openOptions, resources)]
       : await (await import('../dataset/open/open-shards.js')).openShards(inputs, openOptions, resources);
+  request.onOpened?.(shards);
   if (shards.length === 1) return await readOpened(shards[0], options, request);
   return await (await import('../dataset/add-shards.js')).addShards(shards, options, request);
 }
@@ -83,25 +91,47 @@ async function readShards(inputs: readonly Input[], options: ReadOptions, reques
 function listValidationInputs({ thresholdFrom, threshold, merge }: InputOptions, partCount: number): Input[][] {
   if (thresholdFrom === undefined) return [];
   if (typeof threshold !== 'string') {
-    throw createOptionError(msg`{thresholdFrom} needs a criterion; set {threshold} to youden, f1, specificity=0.9 or sensitivity=0.9`);
+    throw createOptionError(
+      msg`{thresholdFrom} needs a criterion; set {threshold} to youden, f1, specificity=0.9 or sensitivity=0.9`,
+    );
   }
-  const inputs = (Array.isArray(thresholdFrom) && thresholdFrom.every(isSource) ? thresholdFrom : [thresholdFrom]) as Input[];
+  const inputs = (
+    Array.isArray(thresholdFrom) && thresholdFrom.every(isSource) ? thresholdFrom : [thresholdFrom]
+  ) as Input[];
   if (merge) return [inputs];
   if (inputs.length === partCount) return inputs.map((input) => [input]);
-  throw createOptionError(msg`{thresholdFrom} has ${inputs.length} files for ${partCount} inputs; give each model's validation data, in the order of the inputs`);
+  throw createOptionError(
+    msg`{thresholdFrom} has ${inputs.length} files for ${partCount} inputs; give each model's validation data, in the order of the inputs`,
+  );
 }
 
 /** Reads shards with the threshold that the validation data selects for each model. */
-async function readWithSelectedThresholds(inputs: readonly Input[], validationInputs: readonly Input[], options: ReadOptions, request: ReadRequest): Promise<RunSet> {
-  const validationOptions = { ...options, trueFile: undefined, by: undefined, id: undefined, subject: undefined, labels: undefined };
-  const validation = await readShards(validationInputs, validationOptions, { matrix: true, resolveNames: request.resolveNames });
+async function readWithSelectedThresholds(
+  inputs: readonly Input[],
+  validationInputs: readonly Input[],
+  options: ReadOptions,
+  request: ShardRequest,
+): Promise<RunSet> {
+  const validationOptions = {
+    ...options,
+    trueFile: undefined,
+    by: undefined,
+    id: undefined,
+    subject: undefined,
+    labels: undefined,
+  };
+  const validation = await readShards(validationInputs, validationOptions, {
+    matrix: true,
+    resolveNames: request.resolveNames,
+  });
   const thresholds = validation.entries.map(({ run }) => run.threshold as number);
   const runs = await readShards(inputs, options, { ...request, thresholds });
   const [validationScores, scores] = [validation, runs].map(({ sources }) => toList(sources[0].columns.score));
   if (listModelEntries(runs).length !== thresholds.length || validationScores.length !== scores.length) {
     throw createOptionError(msg`{thresholdFrom} has other score columns than the input; name them in {score}`);
   }
-  for (const { run } of runs.entries) run.thresholdSelection = { criterion: options.threshold as Criterion, selectedOn: 'validation' };
+  for (const { run } of runs.entries)
+    run.thresholdSelection = { criterion: options.threshold as Criterion, selectedOn: 'validation' };
   return runs;
 }
 
@@ -111,7 +141,9 @@ export async function readRunSet(inputs: Inputs, options: InputOptions, request:
   const namedInputs = listInputs(inputs, options);
   const shardLists = options.merge ? [namedInputs] : namedInputs.map((input) => [input]);
   const validationInputs = listValidationInputs(options, shardLists.length);
+  const opened: Opened[] = [];
   const fullRequest = {
+    onOpened: (shards: readonly Opened[]) => opened.push(...shards),
     // The models of one input are paired by row.
     ids: request.samples && shardLists.length > 1,
     ...request,
@@ -125,6 +157,7 @@ export async function readRunSet(inputs: Inputs, options: InputOptions, request:
       : readShards(shardInputs, shards[0].options, fullRequest);
     parts.push(await part);
   }
+  checkFormatOptions(opened, options);
   const paths = shardLists.map(([{ path }]) => path);
   const entries = nameModels(parts, paths, inputs instanceof Map, options.runNames);
   if (entries.length > 1 && !options.multilabel) {

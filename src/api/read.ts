@@ -11,24 +11,42 @@ import { isGrouped, listGroupEntries } from '../metrics/run-set.js';
 import { type RunRequest, readRunSet } from './read-inputs.js';
 
 /** Options with which a read gives a Map of groups by name. */
-export type GroupedReadOptions = ReadOptions & ({ by: string | readonly string[] } | { pred: readonly [string, string, ...string[]] });
+export type GroupedReadOptions = ReadOptions &
+  ({ by: string | readonly string[] } | { pred: readonly [string, string, ...string[]] });
 
 /** Options with which a read gives one result. A list in `score` may be that of several models, and gives a union. */
-export type SingleReadOptions = ReadOptions & { by?: undefined; pred?: string | readonly [string] | undefined; score?: string | false | undefined };
+export type SingleReadOptions = ReadOptions & {
+  by?: undefined;
+  pred?: string | readonly [string] | undefined;
+  score?: string | false | undefined;
+};
 
-async function read(input: Input, options: ReadOptions, request: RunRequest, select: (run: AnyRun) => unknown): Promise<unknown> {
+async function read(
+  input: Input,
+  options: ReadOptions,
+  request: RunRequest,
+  select: (run: AnyRun) => unknown,
+): Promise<unknown> {
   validateOptions(options, READ_OPTIONS);
   const runs = await readRunSet(new Map([['input', input]]), options, request);
   if (!isGrouped(runs)) return select(runs.entries[0].run);
   const groups = listGroupEntries(runs);
   if (options.by === undefined && toList(options.pred).length <= 1 && !Array.isArray(options.score)) {
-    throw createOptionError(msg`the input has the models ${formatList(groups.map(({ name }) => name))}; name one in {pred} or {score}, or list several to get a Map`);
+    throw createOptionError(
+      msg`the input has the models ${formatList(groups.map(({ name }) => name))}; name one in {pred} or {score}, or list several to get a Map`,
+    );
   }
   return new Map(groups.map(({ name, run }) => [name, select(run)]));
 }
 
-async function readSingleLabel(input: Input, options: ReadOptions, request: RunRequest, select: (run: Run) => unknown): Promise<unknown> {
-  if (options?.multilabel) throw createOptionError(msg`{multilabel} data has no single matrix; read it with readMultilabel`);
+async function readSingleLabel(
+  input: Input,
+  options: ReadOptions,
+  request: RunRequest,
+  select: (run: Run) => unknown,
+): Promise<unknown> {
+  if (options?.multilabel)
+    throw createOptionError(msg`{multilabel} data has no single matrix; read it with readMultilabel`);
   return read(input, options, request, (run) => select(run as Run));
 }
 
@@ -43,7 +61,10 @@ async function readSingleLabel(input: Input, options: ReadOptions, request: RunR
  */
 export function readMatrix(input: Input, options: GroupedReadOptions): Promise<Map<string, ConfusionMatrix>>;
 export function readMatrix(input: Input, options?: SingleReadOptions): Promise<ConfusionMatrix>;
-export function readMatrix(input: Input, options?: ReadOptions): Promise<ConfusionMatrix | Map<string, ConfusionMatrix>>;
+export function readMatrix(
+  input: Input,
+  options?: ReadOptions,
+): Promise<ConfusionMatrix | Map<string, ConfusionMatrix>>;
 export function readMatrix(input: Input, options: ReadOptions = {}): Promise<unknown> {
   return readSingleLabel(input, options, { matrix: true }, (run) => run.matrix);
 }
@@ -90,10 +111,24 @@ export function readPredictions(input: Input, options: ReadOptions = {}): Promis
  * @example
  * classificationReport(await readMultilabel('tags.jsonl')).hammingLoss;
  */
-export function readMultilabel(input: Input, options: ReadOptions & { by: string | readonly string[] }): Promise<Map<string, MultilabelRun>>;
-export function readMultilabel(input: Input, options?: ReadOptions & { by?: undefined; pred?: string | undefined }): Promise<MultilabelRun>;
-export function readMultilabel(input: Input, options?: ReadOptions): Promise<MultilabelRun | Map<string, MultilabelRun>>;
+export function readMultilabel(
+  input: Input,
+  options: ReadOptions & { by: string | readonly string[] },
+): Promise<Map<string, MultilabelRun>>;
+export function readMultilabel(
+  input: Input,
+  options?: ReadOptions & { by?: undefined; pred?: string | undefined },
+): Promise<MultilabelRun>;
+export function readMultilabel(
+  input: Input,
+  options?: ReadOptions,
+): Promise<MultilabelRun | Map<string, MultilabelRun>>;
 export async function readMultilabel(input: Input, options: ReadOptions = {}): Promise<unknown> {
   validateOptions(options, READ_OPTIONS);
-  return read(input, { ...options, multilabel: true }, { matrix: true, scores: 'optional', samples: true, ids: true }, (run) => run);
+  return read(
+    input,
+    { ...options, multilabel: true },
+    { matrix: true, scores: 'optional', samples: true, ids: true },
+    (run) => run,
+  );
 }

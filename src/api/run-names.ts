@@ -41,12 +41,19 @@ export function createRunNames(files: readonly string[], separator: string): str
  * @param arePathsNames Whether `paths` are the keys of a Map, which are used as they are.
  * @param runNames One for each model, or for each of several inputs. Groups of `by` keep their values as names.
  */
-export function nameModels(parts: readonly RunSet[], paths: readonly string[], arePathsNames: boolean, runNames: readonly string[] | undefined): RunEntry[] {
+export function nameModels(
+  parts: readonly RunSet[],
+  paths: readonly string[],
+  arePathsNames: boolean,
+  runNames: readonly string[] | undefined,
+): RunEntry[] {
   const modelCounts = parts.map((part) => listModelEntries(part).length);
   const modelCount = modelCounts.reduce((total, count) => total + count, 0);
   const namesInputs = runNames?.length === parts.length && parts.length > 1;
   if (runNames && (new Set(runNames).size < runNames.length || (!namesInputs && runNames.length !== modelCount))) {
-    throw createOptionError(msg`{runNames} must be ${modelCount} distinct ${modelCount === 1 ? 'name' : 'names'}; give one for each model, not for the groups of {by}`);
+    throw createOptionError(
+      msg`{runNames} must be ${modelCount} distinct ${modelCount === 1 ? 'name' : 'names'}; give one for each model, not for the groups of {by}`,
+    );
   }
   const defaultNames = arePathsNames ? paths : createRunNames(paths, '/');
   const inputNames = namesInputs ? runNames : defaultNames;

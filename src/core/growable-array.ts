@@ -44,7 +44,9 @@ export class GrowableArray<Values extends NumericArray> {
   }
 }
 
-export function concatArrays<Values extends Uint32Array | Float64Array | Float32Array>(parts: readonly Values[]): Values {
+export function concatArrays<Values extends Uint32Array | Float64Array | Float32Array>(
+  parts: readonly Values[],
+): Values {
   const length = parts.reduce((total, part) => total + part.length, 0);
   const result = new (parts[0].constructor as new (length: number) => Values)(length);
   let offset = 0;

@@ -1,11 +1,11 @@
 import { createInputError } from './diagnostics.js';
 import { quoteValue } from './format-value.js';
 
-/** Values in row-major order with their shape, as ONNX Runtime and Transformers.js give them. */
-export interface Tensor<Value = unknown> {
-  readonly data: ArrayLike<Value>;
-  readonly dims: readonly number[];
-}
+/** Values in row-major order with their shape, which ONNX Runtime and Transformers.js call `dims`. */
+export type Tensor<Value = unknown> = { readonly data: ArrayLike<Value> } & (
+  | { readonly dims: readonly number[] }
+  | { readonly shape: readonly number[] }
+);
 
 /** An n-dimensional array whose values may be in a file. */
 export interface NdArray {
@@ -26,7 +26,12 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 }
 
 export function isTensor(value: unknown): value is Tensor {
-  return Array.isArray((value as Tensor | undefined)?.dims) && isList((value as Tensor).data);
+  const { data, dims, shape } = (value ?? {}) as Record<string, unknown>;
+  return Array.isArray(dims ?? shape) && isList(data);
+}
+
+export function getDims(tensor: Tensor): readonly number[] {
+  return 'dims' in tensor ? tensor.dims : tensor.shape;
 }
 
 export function countElements(dims: readonly number[]): number {
@@ -43,9 +48,11 @@ export function sliceList(values: ArrayLike<unknown>, start: number, end: number
   return Array.isArray(values) ? values.slice(start, end) : (values as Uint8Array).subarray(start, end);
 }
 
-export function wrapTensor(name: string, { data, dims }: Tensor): NdArray {
+export function wrapTensor(name: string, tensor: Tensor): NdArray {
+  const { data } = tensor;
+  const dims = getDims(tensor);
   if (countElements(dims) !== data.length) {
-    throw createInputError(`${name} has ${data.length} values, but its dims are ${quoteValue(dims)}; make them agree`);
+    throw createInputError(`${name} has ${data.length} values, but its shape is ${quoteValue(dims)}; make them agree`);
   }
   return { name, dims, floatBits: getFloatBits(data), readValues: (start, end) => sliceList(data, start, end) };
 }

@@ -12,9 +12,15 @@ import { unifyLabelTypes } from './unify-labels.js';
 const ROW_OPTIONS = ['by', 'subject', 'multilabel', 'task', 'thresholdFrom'] as const;
 
 /** Counts each shard by itself, and adds the matrices. The class rules that need all rows are applied to the sum. */
-export async function addShards(shards: readonly Opened[], options: ReadOptions, request: ReadRequest): Promise<RunSet> {
+export async function addShards(
+  shards: readonly Opened[],
+  options: ReadOptions,
+  request: ReadRequest,
+): Promise<RunSet> {
   const throwNeedsRows = (subject: unknown): never => {
-    throw createOptionError(msg`${subject} needs the rows of all shards in one table; use identical columns in all shards of {merge}`);
+    throw createOptionError(
+      msg`${subject} needs the rows of all shards in one table; use identical columns in all shards of {merge}`,
+    );
   };
   const optionName = typeof options.threshold === 'string' ? 'threshold' : ROW_OPTIONS.find((name) => options[name]);
   if (optionName || !request.matrix) throwNeedsRows(optionName ? referToOption(optionName) : 'a curve');

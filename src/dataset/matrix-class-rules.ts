@@ -19,7 +19,12 @@ function remapClasses(matrix: ConfusionMatrix, options: ReadOptions): ConfusionM
   const { predictedClasses } = resolveClasses(trueCodes.map(getRawLabel), codes.map(getRawLabel), options);
   if (background !== undefined) predictedClasses.splice(classes.indexOf(background), 0, background);
   // A true class is invalid as a prediction only if it is ignored.
-  const decoded = decodeCounts(cells, predictedClasses.map((label) => label ?? IGNORED), predictedClasses, true);
+  const decoded = decodeCounts(
+    cells,
+    predictedClasses.map((label) => label ?? IGNORED),
+    predictedClasses,
+    true,
+  );
   const keptClasses = new Set(decoded.classes);
   const order = [...new Set(predictedClasses)].filter(isClass).filter((label) => keptClasses.has(label));
   const { rates, isOrderAssumed } = matrix;
@@ -28,7 +33,12 @@ function remapClasses(matrix: ConfusionMatrix, options: ReadOptions): ConfusionM
 }
 
 /** The class rules, for a matrix that is already counted. */
-export function applyClassRules(file: string, matrix: ConfusionMatrix, options: ReadOptions, request: ReadRequest): ConfusionMatrix {
+export function applyClassRules(
+  file: string,
+  matrix: ConfusionMatrix,
+  options: ReadOptions,
+  request: ReadRequest,
+): ConfusionMatrix {
   const countInvalid = options.countInvalid && !request.isShard;
   const hasRules = options.ignore !== undefined || options.labelMap || countInvalid;
   const mapped = hasRules ? remapClasses(matrix, { ...options, countInvalid }) : matrix;

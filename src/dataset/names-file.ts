@@ -1,6 +1,6 @@
+import { trimRow } from '../core/cell.js';
 import { createInputError } from '../core/diagnostics.js';
 import { quoteValue } from '../core/format-value.js';
-import { trimRow } from '../core/cell.js';
 import { splitRows } from '../io/delimited/parse-rows.js';
 import { openSource, type Source } from '../io/source.js';
 import { openText, readText } from '../io/text.js';

@@ -80,7 +80,9 @@ function defineColumnsOption(help: string, placeholder = 'columns'): OptionRule 
   });
 }
 
-const SCORE_COLUMNS_OPTION = defineColumnsOption('scores: one column; one per class, as a list or "prob_*"; or one per model');
+const SCORE_COLUMNS_OPTION = defineColumnsOption(
+  'scores: one column; one per class, as a list or "prob_*"; or one per model',
+);
 
 const SCORE_OPTION = defineOption({
   ...SCORE_COLUMNS_OPTION,

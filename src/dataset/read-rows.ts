@@ -10,7 +10,10 @@ export function createRowReader(table: Table): RowReader {
     let start = 0;
     if (rowIndices.length === 0) return;
     for await (const batch of table.readBatches(new Set(names))) {
-      const columns = rowIndices[next] < start + batch.length ? names.map((name) => batch.getCells(name)) : [];
+      const columns =
+        rowIndices[next] < start + batch.length
+          ? names.map((name) => (batch.getDisplayCells ?? batch.getCells)(name))
+          : [];
       for (; rowIndices[next] < start + batch.length; next++) {
         yield Object.fromEntries(names.map((name, i) => [name, columns[i][rowIndices[next] - start]]));
       }

@@ -5,7 +5,7 @@ import type { Table } from '../io/table.js';
 import { matchLabels } from '../labels/raw-label.js';
 import { ignoresPadding } from '../metrics/matrix/align-arrays.js';
 import type { RunEntry, RunSet } from '../metrics/run-set.js';
-import { getTaskName, loadTask } from '../tasks/registry.js';
+import { getTaskName, TASK_LOADERS } from '../tasks/registry.js';
 import type { Task } from '../tasks/task.js';
 import type { OpenedTable } from './open/open-input.js';
 import type { ReadOptions, ReadRequest } from './read-options.js';
@@ -55,7 +55,8 @@ class TableReader {
 
   private createPlan(schema: Schema, weightDivisors: readonly number[]): ScanPlan {
     const { matrix, scores, predScore, isShard, thresholds } = this.request;
-    const checksIds = schema.id !== undefined && (schema.modelColumn !== undefined || (schema.isIdStated && !schema.areIdsDistinct));
+    const checksIds =
+      schema.id !== undefined && (schema.modelColumn !== undefined || (schema.isIdStated && !schema.areIdsDistinct));
     const samples = this.request.samples === true || checksIds || schema.subject !== undefined;
     return { schema, thresholds, weightDivisors, request: { matrix, scores, predScore, isShard, samples } };
   }
@@ -75,10 +76,16 @@ class TableReader {
     for (;;) {
       const scan = await this.scan(plan);
       const trueClasses = task.listTrueLabels?.(scan.states[0], options);
-      const divisors = scan.numberFormat.ambiguousExample ? resolveDivisors(scan.numberFormat, 'a weight') : plan.weightDivisors;
+      const divisors = scan.numberFormat.ambiguousExample
+        ? resolveDivisors(scan.numberFormat, 'a weight')
+        : plan.weightDivisors;
       const revised = this.createPlan(await inferSchema(opened.table, options, request, trueClasses), divisors);
       const describePlan = (candidate: ScanPlan): string =>
-        JSON.stringify([listSchemaColumns(candidate.schema).map(({ name }) => name), candidate.weightDivisors, candidate.schema.needsTrueClasses]);
+        JSON.stringify([
+          listSchemaColumns(candidate.schema).map(({ name }) => name),
+          candidate.weightDivisors,
+          candidate.schema.needsTrueClasses,
+        ]);
       if (describePlan(revised) === describePlan(plan)) return [plan, scan];
       plan = revised;
     }
@@ -98,7 +105,8 @@ class TableReader {
       this.usedWorkers ||= scan !== undefined;
     }
     scan ??= await scanTable(this.table, task, plan, options);
-    if (scan.rowCount === 0) throw createInputError('the table has 0 data rows; check the program that wrote it', { file: table.name });
+    if (scan.rowCount === 0)
+      throw createInputError('the table has 0 data rows; check the program that wrote it', { file: table.name });
     const { foundPaths } = scan;
     const refs = listSchemaColumns(scan.rows ? plan.schema : { ...plan.schema, id: undefined });
     const missing = refs.find(({ name, path }) => path.length > 0 && !foundPaths.has(name));
@@ -112,9 +120,13 @@ class TableReader {
     const file = table.name;
     const { pred, scores } = schema.models[0];
     if (options.score && pred && !scores && request.scores === undefined) {
-      emitWarning(options, msg`the predictions are those in ${quoteValue(pred.name)}, and {score} is not used; set {threshold} to predict from it`, { file });
+      emitWarning(
+        options,
+        msg`the predictions are those in ${quoteValue(pred.name)}, and {score} is not used; set {threshold} to predict from it`,
+        { file },
+      );
     }
-    const assumptions = new Set<string>();
+    const assumptions = new Set(this.opened.assumptions);
     const groups = splitGroups(scan, schema, file, options);
     const entries = createModelPlans(plan, options).flatMap((modelPlan, i) => {
       const buildRun = task.finish(scan.states[i], {
@@ -143,19 +155,29 @@ class TableReader {
       if (request.rows) for (const { run } of entries) run.readRows = createRowReader(table);
     }
     const { files } = this.opened;
-    const source = { name: file, rowCount: scan.rowCount, columns: describeSchema(schema, entries), ...(files && { files: [...files] }) };
+    const source = {
+      name: file,
+      rowCount: scan.rowCount,
+      columns: describeSchema(schema, entries),
+      ...(files && { files: [...files] }),
+    };
     return { entries, sources: [assumptions.size > 0 ? { ...source, assumptions: [...assumptions] } : source] };
   }
 }
 
 /** The runs of one table, with each model named by its column. */
-export async function readTable(opened: OpenedTable, statedOptions: ReadOptions, request: ReadRequest): Promise<RunSet> {
+export async function readTable(
+  opened: OpenedTable,
+  statedOptions: ReadOptions,
+  request: ReadRequest,
+): Promise<RunSet> {
   const options = { ...statedOptions, ...opened.roles };
   if (statedOptions.score === false) options.score = false;
   const taskName = getTaskName(options);
-  const task = await loadTask(taskName);
+  const task = await TASK_LOADERS[taskName]();
   const unsupported = task.unsupportedOptions.find((name) => (options[name as keyof ReadOptions] ?? false) !== false);
-  if (unsupported) throw createOptionError(msg`${referToOption(unsupported)} does not apply to ${taskName} data; omit it`);
+  if (unsupported)
+    throw createOptionError(msg`${referToOption(unsupported)} does not apply to ${taskName} data; omit it`);
   if (request.rows || request.columns?.length) opened.retain();
   return new TableReader(opened, task, options, request, true).read();
 }

@@ -1,11 +1,12 @@
 import { emitWarning, type WarningOptions } from '../core/diagnostics.js';
+import { groupRows } from '../core/group-rows.js';
 import { msg } from '../core/message.js';
 import { findRepeatedId, IdIndex } from '../labels/id-index.js';
 import { compareLabels, type Label } from '../labels/label.js';
 import { createLabelParser } from '../labels/raw-label.js';
 import type { SampleKeys, Subjects } from '../metrics/run.js';
 import type { LabelData } from '../tasks/label-column.js';
-import { groupRows, type RowSelection, selectRows } from '../tasks/row-selection.js';
+import { type RowSelection, selectRows } from '../tasks/row-selection.js';
 import type { RowGroup } from '../tasks/task.js';
 import { throwRepeatedId } from './scan/normalize-id.js';
 import type { Scan } from './scan/scan.js';
@@ -50,7 +51,11 @@ export function splitGroups(
   const ids = keys.ids?.includes('') ? undefined : keys.ids;
   const areAllDistinct = ids && (schema.areIdsDistinct || findRepeatedId(ids) === undefined);
   if (ids && !areAllDistinct && schema.modelColumn !== undefined) {
-    emitWarning(options, msg`ids are repeated, and all rows count as one model's; to separate the models, set {by} ${schema.modelColumn}`, { file });
+    emitWarning(
+      options,
+      msg`ids are repeated, and all rows count as one model's; to separate the models, set {by} ${schema.modelColumn}`,
+      { file },
+    );
   }
   const createGroup = (codes: number[] | undefined, rows: RowSelection): RowGroup => ({
     codes,
@@ -71,7 +76,12 @@ export function splitGroups(
   const slices = groups ? [...resolveGroups(groups)] : [];
   const sliceIndices: number[] = [];
   for (const [index, [, codes]] of slices.entries()) for (const code of codes) sliceIndices[code] = index;
-  const sliceRows = keys.groupCodes && groupRows(keys.groupCodes.map((code) => sliceIndices[code]), slices.length);
+  const sliceRows =
+    keys.groupCodes &&
+    groupRows(
+      keys.groupCodes.map((code) => sliceIndices[code]),
+      slices.length,
+    );
   return [
     [undefined, createGroup(undefined, undefined)],
     ...slices.map(([name, codes], i): [string, RowGroup] => [name, createGroup(codes, sliceRows?.[i])]),

@@ -9,7 +9,9 @@ type LabelConverter = (label: Label) => Label;
 
 function convertMatrix(matrix: ConfusionMatrix, convert: LabelConverter): ConfusionMatrix {
   const cells = getMatrixCells(matrix);
-  return assembleMatrix({ ...cells, classes: cells.classes.map(convert), isOrderAssumed: matrix.isOrderAssumed }, [...new Set(matrix.labels.map(convert))]);
+  return assembleMatrix({ ...cells, classes: cells.classes.map(convert), isOrderAssumed: matrix.isOrderAssumed }, [
+    ...new Set(matrix.labels.map(convert)),
+  ]);
 }
 
 function convertScores(scores: ScoredSamples, convert: LabelConverter): ScoredSamples {
@@ -27,7 +29,10 @@ function convertScores(scores: ScoredSamples, convert: LabelConverter): ScoredSa
 /** Gives several runs the labels that they would have in one file: one word makes all labels text. */
 export function unifyLabelTypes(runs: readonly Partial<Run>[]): void {
   const matrices = runs.flatMap(({ matrix }) => matrix ?? []);
-  if (new Set(matrices.flatMap(({ labels, background }) => (labels[0] === background ? [] : typeof labels[0]))).size <= 1) return;
+  if (
+    new Set(matrices.flatMap(({ labels, background }) => (labels[0] === background ? [] : typeof labels[0]))).size <= 1
+  )
+    return;
   const parseLabel = createLabelParser(matrices.flatMap((matrix) => getMatrixCells(matrix).classes.map(String)));
   const convert: LabelConverter = (label) => parseLabel(String(label));
   for (const run of runs) {

@@ -1,10 +1,10 @@
 import { ConfmatError, createInputError } from '../core/diagnostics.js';
 import { MAX_RECORD_LENGTH } from '../core/limits.js';
+import { LITERAL_START, parseLiteral } from '../core/literal.js';
 import { type MessageText, msg } from '../core/message.js';
 import type { NdArray } from '../core/tensor.js';
 import { openDelimited } from './delimited/open-delimited.js';
 import { MAX_HEADER_LINE } from './find-header.js';
-import { LITERAL_START, parseLiteral } from '../core/literal.js';
 import { type ByteSource, readAllBytes } from './source.js';
 import type { CellOptions, CellSource, Table } from './table.js';
 import {

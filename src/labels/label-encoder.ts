@@ -1,12 +1,12 @@
 import { createInputError } from '../core/diagnostics.js';
-import { quoteValue } from '../core/format-value.js';
+import { formatList, quoteValue } from '../core/format-value.js';
 import { MAX_CLASSES, MAX_DISTINCT_PREDICTIONS, MAX_LABEL_LENGTH } from '../core/limits.js';
 import { msg } from '../core/message.js';
 import { isList } from '../core/tensor.js';
 import { findArgmax, getColumnClasses, isColumnNumber } from './argmax.js';
-import { type ClassRules, listLabelMapEntries } from './class-rules.js';
+import { type ClassRules, createRuleLookup, type RuleLookup } from './class-rules.js';
 import { type Codes, Dictionary } from './dictionary.js';
-import { checkSameType, createClassLimitError, type Label, toLabel } from './label.js';
+import { checkSameType, compareLabels, createClassLimitError, createIndexMap, type Label, toLabel } from './label.js';
 
 /** One label a sample, or one row a sample of one-hot values or class scores. */
 export type Labels<L extends Label = Label> = ArrayLike<L | bigint> | ArrayLike<ArrayLike<number | boolean>>;
@@ -33,14 +33,16 @@ export const MALFORMED_PREDICTION = '\0'.repeat(2 * MAX_LABEL_LENGTH + 1);
 /** Validates the labels of in-memory arrays, and encodes them. */
 export class LabelEncoder {
   private dictionary = new Dictionary<Label>();
-  private readonly labelMap: Map<string, Label>;
+  private readonly lookup: RuleLookup;
+  /** Whether rows of scores stand for the true classes in sorted order, which is known only when all are. */
+  private isOrderDeferred = false;
   private width?: number;
 
   constructor(
     private readonly labels?: readonly Label[],
     private readonly rules: Omit<ClassRules, 'labels'> = {},
   ) {
-    this.labelMap = new Map(listLabelMapEntries(rules.labelMap).map(([from, to]) => [String(from), to]));
+    this.lookup = createRuleLookup(rules);
   }
 
   /** By code. */
@@ -48,10 +50,25 @@ export class LabelEncoder {
     return this.dictionary.values;
   }
 
+  /** Like `classes`, and with the class of each column whose order was deferred. */
+  resolveClasses(): { classes: readonly Label[]; columnClasses: readonly Label[] } {
+    const { classes, width, columnClasses = [] } = this;
+    if (!this.isOrderDeferred) return { classes, columnClasses };
+    const columnIndices = createIndexMap(columnClasses);
+    const sorted = classes.filter((label) => !columnIndices.has(label) && !this.isIgnored(label)).sort(compareLabels);
+    if (sorted.length !== width) {
+      throw createInputError(
+        msg`the ${width} scores of a row do not match the classes ${formatList(sorted)}; give the class of each score in {scoreLabels}`,
+      );
+    }
+    return { classes: classes.map((label) => sorted[columnIndices.get(label) ?? -1] ?? label), columnClasses: sorted };
+  }
+
   /** The class of each column, if rows of scores were encoded. */
   get columnClasses(): readonly Label[] | undefined {
     const { width, labels, rules } = this;
     if (width === undefined) return undefined;
+    if (this.isOrderDeferred) return Array.from({ length: width }, (_, column) => `${MALFORMED_PREDICTION}${column}`);
     return Array.from(rules.scoreLabels ?? getColumnClasses(width, labels), (label) => this.mapLabel(label));
   }
 
@@ -64,28 +81,38 @@ export class LabelEncoder {
   /** Runs `action`, and discards the classes that it added if it throws. */
   runTransaction<Result>(action: () => Result): Result {
     const classCount = this.classes.length;
-    const { width } = this;
+    const { width, isOrderDeferred } = this;
     try {
       return action();
     } catch (error) {
       this.dictionary = new Dictionary(this.classes.slice(0, classCount));
       this.width = width;
+      this.isOrderDeferred = isOrderDeferred;
       throw error;
     }
   }
 
   isIgnored(label: Label): boolean {
-    return [this.rules.ignore].flat().includes(label);
+    return this.lookup.isIgnored(label);
   }
 
   private mapLabel<Value>(value: Value): Value | Label {
-    return this.labelMap.size > 0 ? (this.labelMap.get(String(value)) ?? value) : value;
+    // An ignored label stays as it is, so that it is still recognised.
+    const isMapped = this.rules.labelMap !== undefined && typeof value !== 'object' && !this.isIgnored(value as Label);
+    return isMapped ? this.lookup.mapLabel(value as Label) : value;
   }
 
   /** The classes 1 to 3 beside the columns 0 to 2 would count as all wrong. */
   private checkHasColumn(label: Label): void {
     const { width, labels, rules } = this;
-    if (width === undefined || isColumnNumber(label, width) || rules.scoreLabels || this.isIgnored(label)) return;
+    if (
+      width === undefined ||
+      this.isOrderDeferred ||
+      isColumnNumber(label, width) ||
+      rules.scoreLabels ||
+      this.isIgnored(label)
+    )
+      return;
     const isListed =
       labels && (getColumnClasses(width, labels) === labels || (typeof label === 'number' && labels.includes(label)));
     // Padding has its own error.
@@ -96,6 +123,13 @@ export class LabelEncoder {
   }
 
   private encodeRows(name: string, rows: ArrayLike<unknown>, start: number, output: Codes): void {
+    const { labels, rules } = this;
+    const hasTextClasses = this.classes.some((label) => typeof label !== 'number' && !this.isIgnored(label));
+    this.isOrderDeferred ||=
+      this.width === undefined &&
+      name === 'yPred' &&
+      hasTextClasses &&
+      !(rules.scoreLabels || labels || rules.labelMap);
     this.width ??= this.rules.scoreLabels?.length ?? (rows[0] as ArrayLike<unknown>).length;
     if (this.width > 1) for (const label of this.classes) this.checkHasColumn(label);
     const columnClasses = this.columnClasses as readonly Label[];
@@ -104,7 +138,9 @@ export class LabelEncoder {
     const describeRow = (): string => `${name}[${index}]`;
     for (; index < start + output.length; index++) {
       const column = findArgmax(rows[index], this.width, name === 'yTrue', describeRow);
-      columnCodes[column] ??= this.addLabel(name, index, columnClasses[column]);
+      columnCodes[column] ??= this.isOrderDeferred
+        ? this.dictionary.add(columnClasses[column])
+        : this.addLabel(name, index, columnClasses[column]);
       output[index - start] = columnCodes[column];
     }
   }

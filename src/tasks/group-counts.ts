@@ -41,7 +41,9 @@ export class GroupTally {
     const triples = new Map<number, Float64Array>();
     this.tallies.forEach((tally, groupCode) => {
       const values = new GrowableArray<Float64Array<ArrayBuffer>>(Float64Array);
-      tally.forEach((row, column, count) => values.append([row, column, count]));
+      tally.forEach((row, column, count) => {
+        values.append([row, column, count]);
+      });
       triples.set(groupCode, values.finish());
     });
     return { triples, fractional: this.tallies.some(({ fractional }) => fractional) };

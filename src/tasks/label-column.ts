@@ -1,5 +1,4 @@
-import { isTagList } from './spans/tag.js';
-import type { EncodedBatch, TaskOptions } from './task.js';
+import { isMissingCell, normalizeCell } from '../core/cell.js';
 import { detachString } from '../core/detach-string.js';
 import {
   addErrorLocation,
@@ -18,12 +17,13 @@ import {
 } from '../core/limits.js';
 import { msg } from '../core/message.js';
 import { isList, isRecord } from '../core/tensor.js';
-import { isMissingCell, normalizeCell } from '../core/cell.js';
 import { isOneHot } from '../labels/argmax.js';
 import { Dictionary } from '../labels/dictionary.js';
 import { createClassLimitError } from '../labels/label.js';
 import { getLabelKey } from '../labels/raw-label.js';
 import { type CellEntries, decodeEntries, findTopIndex, parseNestedCell } from './score-cell.js';
+import { isTagList } from './spans/tag.js';
+import type { EncodedBatch, TaskOptions } from './task.js';
 
 /** A raw label; the index of the top entry of a list; null for an empty cell; false for an invalid answer. */
 export type CellValue = string | number | null | false;
@@ -64,7 +64,10 @@ export function createScoresAsLabelsError(title: string, example: string, locati
 
 export function createMultilabelError(title: string, example: unknown, location: SourceLocation): ConfmatError {
   if (isTagList(parseNestedCell(example))) {
-    return createInputError(msg`${title} holds lists of tags such as ${quoteValue(example)}; set {task} to spans, or {multilabel:false} to count each token`, location);
+    return createInputError(
+      msg`${title} holds lists of tags such as ${quoteValue(example)}; set {task} to spans, or {multilabel:false} to count each token`,
+      location,
+    );
   }
   return createInputError(
     msg`${title} holds ${quoteValue(example)}, which looks like several labels; set {multilabel} for multi-label data, or {multilabel:false} if it is one label or a sequence of tokens`,
@@ -209,10 +212,16 @@ export class LabelColumn {
 }
 
 /** Joins the dictionaries of consecutive parts. `codeMaps` has, for each part, the new code of each of its codes. */
-export function mergeLabelData(parts: readonly LabelData[], role: LabelRole, options: LabelColumnOptions): { data: LabelData; codeMaps: number[][] } {
+export function mergeLabelData(
+  parts: readonly LabelData[],
+  role: LabelRole,
+  options: LabelColumnOptions,
+): { data: LabelData; codeMaps: number[][] } {
   const column = new LabelColumn(parts[0].title, role, options);
   const { data } = column;
-  const codeMaps = parts.map(({ values, locations }) => values.map((value, code) => column.add(value, () => locations[code])));
+  const codeMaps = parts.map(({ values, locations }) =>
+    values.map((value, code) => column.add(value, () => locations[code])),
+  );
   for (const part of parts) {
     data.widths = data.widths.union(part.widths);
     data.listTraits = data.listTraits.intersection(part.listTraits);

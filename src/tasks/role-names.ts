@@ -19,7 +19,12 @@ export function createAlternation(...patterns: string[]): RegExp {
 }
 
 const CONVENTIONAL_NAMES: Partial<Record<Role, RegExp>> = {
-  true: createAlternation(addNouns(TRUE_WORDS), 'y|ytest|yval|labels?|labelids|class', addChineseNoun('真实|真實|实际|實際'), '真值|标签|標籤'),
+  true: createAlternation(
+    addNouns(TRUE_WORDS),
+    'y|ytest|yval|labels?|labelids|class',
+    addChineseNoun('真实|真實|实际|實際'),
+    '真值|标签|標籤',
+  ),
   pred: createAlternation(addNouns(PREDICTED_WORDS), 'yhat|estimate', addChineseNoun('预测|預測')),
   score: createAlternation(`(?:y|pred|predicted)?(?:${SCORE_WORDS})|得分|分数|(?:预测)?概率`),
   weight: createAlternation('sampleweights?'),

@@ -24,13 +24,3 @@ export function decodeCodes<Value>(codes: Uint32Array, values: readonly Value[])
   for (let i = 0; i < codes.length; i++) decoded[i] = values[codes[i]];
   return decoded;
 }
-
-/** The rows of each code. */
-export function groupRows(codes: Uint32Array, codeCount: number): Uint32Array[] {
-  const counts = new Uint32Array(codeCount);
-  for (let row = 0; row < codes.length; row++) counts[codes[row]]++;
-  const groups = Array.from(counts, (count) => new Uint32Array(count));
-  counts.fill(0);
-  for (let row = 0; row < codes.length; row++) groups[codes[row]][counts[codes[row]]++] = row;
-  return groups;
-}

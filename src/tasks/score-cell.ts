@@ -1,8 +1,7 @@
-
-import { MAX_CLASSES } from '../core/limits.js';
-import { isList, isRecord } from '../core/tensor.js';
 import { normalizeCell } from '../core/cell.js';
+import { MAX_CLASSES } from '../core/limits.js';
 import { LITERAL_START, parseLiteral } from '../core/literal.js';
+import { isList, isRecord } from '../core/tensor.js';
 
 /** The entries of a cell. `keys` names their classes, if the cell does. */
 export interface CellEntries {

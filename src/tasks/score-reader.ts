@@ -1,15 +1,15 @@
-import { describeColumn, type ScoreColumns } from './model-columns.js';
-import { ROW_LABELS } from './role-names.js';
-import type { EncodedBatch } from './task.js';
+import { isMissingCell, parseNumberCell } from '../core/cell.js';
 import { addErrorLocation, createInputError, type SourceLocation } from '../core/diagnostics.js';
 import { quoteValue } from '../core/format-value.js';
+import { GrowableArray } from '../core/growable-array.js';
 import { MAX_CLASSES } from '../core/limits.js';
 import { getFloatBits, isList, isRecord } from '../core/tensor.js';
-import { isMissingCell, parseNumberCell } from '../core/cell.js';
 import { createClassLimitError, createIndexMap } from '../labels/label.js';
 import { checkScoreCount, hasFiniteSum } from '../metrics/curves/validate-scores.js';
-import { GrowableArray } from '../core/growable-array.js';
+import { describeColumn, type ScoreColumns } from './model-columns.js';
+import { ROW_LABELS } from './role-names.js';
 import { type CellEntries, decodeEntries, parseNestedCell, toKeys } from './score-cell.js';
+import type { EncodedBatch } from './task.js';
 
 export type ScoreArray = Float32Array<ArrayBuffer> | Float64Array<ArrayBuffer>;
 
@@ -131,7 +131,9 @@ export class ScoreReader {
     };
     if (entries.values.length === 0) return undefined;
     const container = parseNestedCell(labelCell);
-    const labels = isRecord(container) ? Object.entries(container).find(([key]) => ROW_LABELS.test(key))?.[1] : (container ?? null);
+    const labels = isRecord(container)
+      ? Object.entries(container).find(([key]) => ROW_LABELS.test(key))?.[1]
+      : (container ?? null);
     if (this.columns.labelsRef && !entries.keys && labels !== undefined) {
       if (!isList(labels) || labels.length !== entries.values.length) {
         this.throwInvalidScore(batch, row, cell, `as long as ${describeColumn(this.columns.labelsRef)}`);

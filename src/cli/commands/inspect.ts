@@ -1,4 +1,4 @@
-import { listInputs, openNamedInput } from '../../api/read-inputs.js';
+import { listInputs, openInput } from '../../api/read-inputs.js';
 import { escapeControlCharacters, formatList } from '../../core/format-value.js';
 import { defineChoiceOption } from '../../core/option-rules.js';
 import { type InputDescription, inspectOpened } from '../../dataset/inspect.js';
@@ -37,9 +37,12 @@ function formatDescription(description: InputDescription): string {
 }
 
 async function runInspect(files: string[], flags: InputFlags & { format?: string }): Promise<void> {
+  using resources = new DisposableStack();
   const descriptions: InputDescription[] = [];
   for (const input of listInputs(toInputs(files), { ...flags, ...TERMINAL_HANDLERS })) {
-    descriptions.push(await inspectOpened(await openNamedInput(input), input.options).finally(clearProgress));
+    descriptions.push(
+      await inspectOpened(await openInput(input.input, input.options, resources), input.options).finally(clearProgress),
+    );
   }
   const json = descriptions.map((description) => ({ ...description, flags: formatFlags(description) }));
   const text =

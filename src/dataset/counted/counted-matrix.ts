@@ -1,24 +1,15 @@
+import { isMissingCell, isNumberCell } from '../../core/cell.js';
 import { addErrorLocation, createInputError } from '../../core/diagnostics.js';
 import { formatList, quoteValue } from '../../core/format-value.js';
 import { checkTextLength, MAX_CLASSES } from '../../core/limits.js';
 import { msg } from '../../core/message.js';
-import { isMissingCell, isNumberCell } from '../../io/cell.js';
-import { decodeCounts, IGNORED } from '../../labels/class-rules.js';
 import { createClassLimitError, type Label } from '../../labels/label.js';
-import { createLabelParser, getLabelKey, matchLabels, parseLabels, toLabelKey } from '../../labels/raw-label.js';
-import {
-  assembleMatrix,
-  type Cells,
-  getMatrixCells,
-  INVALID_CODE,
-  selectLabels,
-} from '../../metrics/matrix/assemble.js';
+import { getLabelKey, parseLabels, toLabelKey } from '../../labels/raw-label.js';
+import { assembleMatrix, type Cells, getMatrixCells, INVALID_CODE } from '../../metrics/matrix/assemble.js';
 import { confusionMatrixFromCounts } from '../../metrics/matrix/from-counts.js';
 import type { ConfusionMatrix } from '../../metrics/matrix/matrix.js';
-import { warnOfLookalikes } from '../label-validation.js';
 import type { OpenedMatrix } from '../open/open-input.js';
-import { type ReadOptions, type ReadRequest, toList } from '../read-options.js';
-import { createLabelMapper } from '../resolve-classes.js';
+import type { ReadOptions } from '../read-options.js';
 import { CountReader, resolveDivisors } from '../scan/count-reader.js';
 import { isConventionalName, normalizeHeader } from '../schema/column-names.js';
 import type { LabelledGrid } from './labelled-grid.js';
@@ -249,47 +240,4 @@ export function buildTypedMatrix(grid: LabelledGrid, labels: unknown, options: R
     labels === undefined ? options : { ...options, labels: checked },
   ) as OpenedMatrix;
   return { ...opened, matrix: assembleMatrix({ ...getMatrixCells(opened.matrix), classes: checked }, checked) };
-}
-
-/** Applies `ignore`, `labelMap`, `countInvalid` and `labels` to a matrix that was read as counts. */
-export function applyClassRules(
-  file: string,
-  matrix: ConfusionMatrix,
-  options: ReadOptions,
-  request: ReadRequest,
-): ConfusionMatrix {
-  let result = matrix;
-  if (options.ignore !== undefined || options.labelMap || options.countInvalid) {
-    const cells = getMatrixCells(matrix);
-    const ignoredKeys = new Set(toList(options.ignore).map(toLabelKey));
-    const spellings = cells.classes.map(String).map(createLabelMapper(options));
-    const isIgnored = spellings.map(
-      (spelling, code) => ignoredKeys.has(getLabelKey(spelling)) || ignoredKeys.has(toLabelKey(cells.classes[code])),
-    );
-    const validKeys = new Set(Array.from(options.labels ?? [], toLabelKey));
-    cells.forEach((row) => {
-      if (!isIgnored[row]) validKeys.add(getLabelKey(spellings[row]));
-    });
-    const isValid = spellings.map((spelling) => !options.countInvalid || validKeys.has(getLabelKey(spelling)));
-    const parseLabel = createLabelParser(spellings.filter((_, code) => isValid[code]));
-    const predictedClasses = spellings.map((spelling, code) => (isValid[code] ? parseLabel(spelling) : null));
-    const trueClasses = predictedClasses.map((label, code) => (isIgnored[code] || label === null ? IGNORED : label));
-    const decoded = decodeCounts(cells, trueClasses, predictedClasses, true);
-    const omitted = { ...matrix.omitted, ignored: matrix.omitted.ignored + (decoded.omitted?.ignored ?? 0) };
-    const order = [...new Set(predictedClasses)].filter((label) => label !== null && decoded.classes.includes(label));
-    result = assembleMatrix({ ...decoded, omitted, rates: matrix.rates }, order as string[]);
-  }
-  warnOfLookalikes(file, result.labels, options);
-  return request.isShard ? result : selectMatrixLabels(result, options, request);
-}
-
-/** The matrix over `labels`, if they are given. */
-export function selectMatrixLabels(
-  matrix: ConfusionMatrix,
-  options: ReadOptions,
-  request: ReadRequest,
-): ConfusionMatrix {
-  if (!options.labels) return matrix;
-  const cells = getMatrixCells(matrix);
-  return selectLabels(cells, (request.resolveNames ?? matchLabels)(Array.from(options.labels), cells.classes), options);
 }

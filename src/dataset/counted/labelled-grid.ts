@@ -1,5 +1,5 @@
-import { createInputError, type SourceLocation } from '../../core/diagnostics.js';
 import { isNumberCell } from '../../core/cell.js';
+import { createInputError, type SourceLocation } from '../../core/diagnostics.js';
 import type { Grid } from '../../io/table.js';
 import { isConventionalName } from '../schema/column-names.js';
 

@@ -1,7 +1,7 @@
 import { emitWarning, type WarningOptions } from '../../core/diagnostics.js';
 import { quoteValue } from '../../core/format-value.js';
 import type { Normalization } from '../../metrics/matrix/matrix.js';
-import { TOTAL_NAME } from '../../tasks/single-label/label-validation.js';
+import { TOTAL_NAME } from '../../tasks/role-names.js';
 
 /** Numbers with a label for each row and column. A missing value is NaN. */
 export interface NumericGrid {

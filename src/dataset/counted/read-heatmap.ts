@@ -1,10 +1,10 @@
+import { AMBIGUOUS_NUMBER, findDecimalMark, isNumberCell, parseNumberCell } from '../../core/cell.js';
 import { createInputError, type SourceLocation } from '../../core/diagnostics.js';
 import { quoteValue } from '../../core/format-value.js';
 import { MAX_CLASSES, MAX_GRID_ROWS } from '../../core/limits.js';
 import { defineBooleanOption } from '../../core/option-rules.js';
 import { validateOptions } from '../../core/options.js';
 import { sliceList } from '../../core/tensor.js';
-import { AMBIGUOUS_NUMBER, findDecimalMark, isNumberCell, parseNumberCell } from '../../io/cell.js';
 import { type FileContent, openFile } from '../../io/open-file.js';
 import { openSource, type Source } from '../../io/source.js';
 import type { Grid } from '../../io/table.js';

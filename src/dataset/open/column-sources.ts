@@ -1,9 +1,9 @@
+import { isNumberCell } from '../../core/cell.js';
 import { createInputError } from '../../core/diagnostics.js';
 import { formatInteger } from '../../core/format-value.js';
+import { parseLiteral } from '../../core/literal.js';
 import { checkKeys } from '../../core/options.js';
 import { isList, isTensor, type NdArray, type Tensor, wrapTensor } from '../../core/tensor.js';
-import { isNumberCell } from '../../core/cell.js';
-import { parseLiteral } from '../../core/literal.js';
 import { getSourcePath, isSource, openSource, type Source } from '../../io/source.js';
 import { openText, readText } from '../../io/text.js';
 import type { ReadOptions } from '../read-options.js';

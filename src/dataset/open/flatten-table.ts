@@ -1,8 +1,8 @@
 import { withErrorContext } from '../../core/diagnostics.js';
 import type { Table } from '../../io/table.js';
 import { flattenSequences } from '../../metrics/matrix/align-arrays.js';
-import { parseNestedCell } from '../../tasks/score-cell.js';
 import type { ColumnRef } from '../../tasks/model-columns.js';
+import { parseNestedCell } from '../../tasks/score-cell.js';
 
 /** The table with a row for each element of its sequences of true labels, such as the tokens of a sentence. */
 export function flattenTable(table: Table, truth: ColumnRef): Table {

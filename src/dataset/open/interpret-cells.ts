@@ -1,5 +1,5 @@
+import { isNumberCell } from '../../core/cell.js';
 import { MAX_GRID_ROWS } from '../../core/limits.js';
-import { isNumberCell } from '../../io/cell.js';
 import { type CellSource, getColumnNames, type Table } from '../../io/table.js';
 import { getLabelKey } from '../../labels/raw-label.js';
 import type { ReadOptions } from '../read-options.js';

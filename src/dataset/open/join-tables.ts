@@ -2,12 +2,17 @@ import { createInputError } from '../../core/diagnostics.js';
 import { formatInteger, formatList, quoteValue } from '../../core/format-value.js';
 import { msg } from '../../core/message.js';
 import { type Batch, getColumnNames, type Table } from '../../io/table.js';
-import type { ReadOptions } from '../read-options.js';
-import { selectRows } from '../../tasks/row-selection.js';
 import { IdIndex } from '../../labels/id-index.js';
 import type { ColumnRef } from '../../tasks/model-columns.js';
+import { selectRows } from '../../tasks/row-selection.js';
+import type { ReadOptions } from '../read-options.js';
 import { normalizeId, throwRepeatedId } from '../scan/normalize-id.js';
-import { createMissingColumnError, findConventionalHeadings, hasRole, isConventionalName } from '../schema/column-names.js';
+import {
+  createMissingColumnError,
+  findConventionalHeadings,
+  hasRole,
+  isConventionalName,
+} from '../schema/column-names.js';
 import { createColumnRef, findColumn, getCells } from '../schema/column-ref.js';
 import type { OpenedTable } from './open-input.js';
 
@@ -78,7 +83,10 @@ class RowMatcher {
       isInOrder &&= ids.isAt(start + row, id);
       const trueRow = isInOrder ? start + row : ids.indexOf(id);
       if (trueRow < 0) {
-        throw createInputError(`the id ${quoteValue(id)} is not in ${this.names[1]}; delete the row, or add its true label`, batch.locate(row));
+        throw createInputError(
+          `the id ${quoteValue(id)} is not in ${this.names[1]}; delete the row, or add its true label`,
+          batch.locate(row),
+        );
       }
       if (isMatched[trueRow]) throwRepeatedId(id, batch.locate(row));
       isMatched[trueRow] = 1;
@@ -112,13 +120,24 @@ export function joinTables(
     getColumnNames(table).filter((name) => name !== id?.name && name !== '');
   const trueHeadings = listValueHeadings(truth, trueIdRef);
   const onlyColumn = trueHeadings.length === 1 ? createColumnRef(truth, trueHeadings[0]) : undefined;
-  const hasIndicators = options.multilabel && (/[*,]/.test(options.true ?? '') || (options.true === undefined && trueHeadings.length > 1 && !trueHeadings.some((name) => isConventionalName(name, 'true'))));
-  const trueRef = hasIndicators ? createColumnRef(truth, trueHeadings[0]) : findColumn(truth, 'true', options.true, [trueIdRef?.name], options) ?? onlyColumn;
+  const hasIndicators =
+    options.multilabel &&
+    (/[*,]/.test(options.true ?? '') ||
+      (options.true === undefined &&
+        trueHeadings.length > 1 &&
+        !trueHeadings.some((name) => isConventionalName(name, 'true'))));
+  const trueRef = hasIndicators
+    ? createColumnRef(truth, trueHeadings[0])
+    : (findColumn(truth, 'true', options.true, [trueIdRef?.name], options) ?? onlyColumn);
   if (!trueRef) throw createMissingColumnError(truth, 'true', '', options);
 
   // A submission has the heading of the solution.
   const headings = listValueHeadings(predictions, idRef);
-  const namesPredictions = options.pred !== undefined || Boolean(options.score) || hasIndicators || findConventionalHeadings(headings, 'pred').length > 0;
+  const namesPredictions =
+    options.pred !== undefined ||
+    Boolean(options.score) ||
+    hasIndicators ||
+    findConventionalHeadings(headings, 'pred').length > 0;
   const sameHeading = headings.find((name) => name === trueRef.column || isConventionalName(name, 'true'));
   const onlyHeading = headings.length === 1 && !hasRole(headings, 'score', {}) ? headings[0] : undefined;
   const pred = namesPredictions ? options.pred : (sameHeading ?? onlyHeading);
@@ -138,24 +157,39 @@ export function joinTables(
     pointMayGroup: predictions.pointMayGroup || truth.pointMayGroup,
     async *readBatches(columnNames) {
       const trueNames = [...new Set([joinedTrueName, ...columnNames])].filter((name) => sourceNames.has(name));
-      const trueRows = await readTrueRows(truth, trueNames.map((name) => sourceNames.get(name) as string), isJoinedById && trueIdRef);
+      const trueRows = await readTrueRows(
+        truth,
+        trueNames.map((name) => sourceNames.get(name) as string),
+        isJoinedById && trueIdRef,
+      );
       const matcher = new RowMatcher([predictions.name, truth.name], trueRows, isJoinedById && idRef);
       const ownNames = new Set([...columnNames, ...(isJoinedById ? [idRef.column] : [])]).difference(sourceNames);
       for await (const batch of predictions.readBatches(
         ownNames.size > 0 ? ownNames : new Set([predictions.columns[0].name]),
       )) {
         const rows = matcher.match(batch);
-        const getJoinedCells: Batch['getCells'] = (name) => {
-          const column = trueRows.columns.get(sourceNames.get(name) as string);
-          return column ? selectRows(column, rows) : batch.getCells(name);
+        const joinCells =
+          (getOwnCells: Batch['getCells']): Batch['getCells'] =>
+          (name) => {
+            const column = trueRows.columns.get(sourceNames.get(name) as string);
+            return column ? selectRows(column, rows) : getOwnCells(name);
+          };
+        yield {
+          ...batch,
+          getCells: joinCells(batch.getCells),
+          getDisplayCells: joinCells(batch.getDisplayCells ?? batch.getCells),
         };
-        yield { ...batch, getCells: getJoinedCells };
       }
       matcher.checkComplete();
     },
   };
   return {
     table,
-    roles: { true: hasIndicators ? options.true : [joinedTrueName, ...trueRef.path].join('.'), pred, trueFile: options.trueFile, id: isJoinedById ? idRef.name : undefined },
+    roles: {
+      true: hasIndicators ? options.true : [joinedTrueName, ...trueRef.path].join('.'),
+      pred,
+      trueFile: options.trueFile,
+      id: isJoinedById ? idRef.name : undefined,
+    },
   };
 }

@@ -103,7 +103,7 @@ async function interpretArrays(
   };
   const truth = findColumn(header, 'true', options.true);
   if (!truth) throw createMissingColumnError(header, 'true');
-  const roles = ['pred', 'score', 'weight', 'predScore', 'by', 'id'] as const;
+  const roles = ['pred', 'score', 'weight', 'predScore', 'by', 'id', 'subject'] as const;
   const usedNames = roles.flatMap((role) => {
     const stated = toList(options[role] || undefined).map(
       (statedName) => resolveColumn(header, role, statedName).column,
@@ -226,7 +226,7 @@ async function openColumns(sources: ColumnSources, options: ReadOptions, resourc
   return { kind: 'table', ...(await openColumnSources(sources, options, resources)), retain: () => {} };
 }
 
-async function openUnjoined(input: Input, options: ReadOptions, resources: DisposableStack): Promise<Opened> {
+export async function openUnjoined(input: Input, options: ReadOptions, resources: DisposableStack): Promise<Opened> {
   const path = getSourcePath(input);
   if (path !== undefined && getFileStats(path).isDirectory()) return openParts([path], options, resources);
   if (isSource(input) || typeof input !== 'object' || input === null || input instanceof Promise) {

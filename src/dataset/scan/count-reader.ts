@@ -1,5 +1,3 @@
-import { addErrorLocation, createInputError, type SourceLocation } from '../../core/diagnostics.js';
-import { quoteValue } from '../../core/format-value.js';
 import {
   AMBIGUOUS_NUMBER,
   type DecimalMark,
@@ -7,6 +5,8 @@ import {
   normalizeNumberText,
   parseNumberCell,
 } from '../../core/cell.js';
+import { addErrorLocation, createInputError, type SourceLocation } from '../../core/diagnostics.js';
+import { quoteValue } from '../../core/format-value.js';
 import { isCount, throwInvalidCount } from '../../labels/weights.js';
 
 /** A count such as `1,234` is read without its mark, and scaled when the whole column has been seen. */

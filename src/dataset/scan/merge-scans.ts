@@ -8,13 +8,20 @@ import { createModelPlans } from './scanner.js';
 export function mergeScans(allScans: readonly Scan[], task: Task, plan: ScanPlan, options: TaskOptions): Scan {
   const scans = allScans.filter(({ rowCount }) => rowCount > 0);
   if (scans.length <= 1) return scans[0] ?? allScans[0];
-  const groups = scans[0].groups && mergeLabelData(scans.map((scan) => scan.groups as LabelData), 'by', {});
+  const groups =
+    scans[0].groups &&
+    mergeLabelData(
+      scans.map((scan) => scan.groups as LabelData),
+      'by',
+      {},
+    );
   const codeMaps = groups?.codeMaps ?? scans.map(() => [0]);
   const parts = scans.flatMap(({ rows }) => rows ?? []);
   const concatTexts = (key: 'ids' | 'subjects'): string[] | undefined =>
     parts[0][key] && ([] as string[]).concat(...parts.map((part) => part[key] as string[]));
   const mergeRows = (): RowKeys => ({
-    groupCodes: groups && concatArrays(parts.map((part, i) => (part.groupCodes as Uint32Array).map((code) => codeMaps[i][code]))),
+    groupCodes:
+      groups && concatArrays(parts.map((part, i) => (part.groupCodes as Uint32Array).map((code) => codeMaps[i][code]))),
     weights: parts[0].weights && concatArrays(parts.map(({ weights }) => weights as Float64Array)),
     ids: concatTexts('ids'),
     subjects: concatTexts('subjects'),
@@ -27,7 +34,13 @@ export function mergeScans(allScans: readonly Scan[], task: Task, plan: ScanPlan
       ambiguousExample: scans.find(({ numberFormat }) => numberFormat.ambiguousExample)?.numberFormat.ambiguousExample,
     },
     foundPaths: new Set(scans.flatMap(({ foundPaths }) => [...foundPaths])),
-    states: createModelPlans(plan, options).map((modelPlan, i) => task.merge?.(scans.map(({ states }) => states[i]), codeMaps, modelPlan)),
+    states: createModelPlans(plan, options).map((modelPlan, i) =>
+      task.merge?.(
+        scans.map(({ states }) => states[i]),
+        codeMaps,
+        modelPlan,
+      ),
+    ),
     rows: parts.length === scans.length ? mergeRows() : undefined,
   };
 }

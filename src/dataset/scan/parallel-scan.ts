@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type { Column, Table } from '../../io/table.js';
-import { getTaskName, loadTask } from '../../tasks/registry.js';
+import { getTaskName, TASK_LOADERS } from '../../tasks/registry.js';
 import type { Task } from '../../tasks/task.js';
 import type { ReadOptions } from '../read-options.js';
 import { mergeScans } from './merge-scans.js';
@@ -34,7 +34,7 @@ export async function scanParts(
   job: ScanJob,
   onResult: (result: PartResult) => void,
 ): Promise<void> {
-  const task = await loadTask(getTaskName(job.options));
+  const task = await TASK_LOADERS[getTaskName(job.options)]();
   for (let index = Atomics.add(job.nextPart, 0, 1); index < parts.length; index = Atomics.add(job.nextPart, 0, 1)) {
     onResult({ index, scan: await scanTable(parts[index], task, job.plan, job.options), columns: table.columns });
   }

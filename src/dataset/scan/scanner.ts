@@ -39,7 +39,8 @@ class TableScanner {
   ) {
     const { by, weight } = plan.schema;
     this.byColumns = by.map((ref) => new LabelColumn(describeColumn(ref), 'by', {}));
-    if (by.length > 0) this.groups = new LabelColumn(`the combination of ${by.map(describeColumn).join(' and ')}`, 'by', {});
+    if (by.length > 0)
+      this.groups = new LabelColumn(`the combination of ${by.map(describeColumn).join(' and ')}`, 'by', {});
     this.countReader = new CountReader(weight ? describeColumn(weight) : '', table.pointMayGroup);
     this.models = createModelPlans(plan, options).map((modelPlan) => task.createScanner(modelPlan, table.rowCount));
   }

@@ -1,8 +1,17 @@
-import { createAlternation, getHeadingClass, isConventionalName, normalizeHeader, PREDICTED_WORDS, type Role, SCORE_WORDS, TRUE_WORDS } from '../../tasks/role-names.js';
 import { type ConfmatError, createInputError } from '../../core/diagnostics.js';
 import { formatList } from '../../core/format-value.js';
 import { type MessageText, msg, referToOption } from '../../core/message.js';
 import { getColumnNames, type HeaderMatcher, type Table } from '../../io/table.js';
+import {
+  createAlternation,
+  getHeadingClass,
+  isConventionalName,
+  normalizeHeader,
+  PREDICTED_WORDS,
+  type Role,
+  SCORE_WORDS,
+  TRUE_WORDS,
+} from '../../tasks/role-names.js';
 import { type ReadOptions, toList } from '../read-options.js';
 
 export { isConventionalName, normalizeHeader };
@@ -58,7 +67,8 @@ export function matchHeadings(headings: readonly string[], name: string): string
 export function findRoleWordHeadings(headings: readonly string[], role: keyof typeof ROLE_WORDS): string[] {
   return headings.filter((heading) => {
     if (getQualifiedSubject(heading, role) === undefined) return false;
-    const hasWord = (other: keyof typeof ROLE_WORDS): boolean => splitWords(heading).some((word) => ROLE_WORDS[other].test(word.toLowerCase()));
+    const hasWord = (other: keyof typeof ROLE_WORDS): boolean =>
+      splitWords(heading).some((word) => ROLE_WORDS[other].test(word.toLowerCase()));
     if (role === 'score') return !hasWord('true');
     return !hasWord('score') && !heading.startsWith('.pred_') && !(role === 'true' && hasWord('pred'));
   });
@@ -70,6 +80,17 @@ export function findConventionalHeadings(headings: readonly string[], role: Role
   if (matches.length > 0 || (role !== 'true' && role !== 'pred')) return matches;
   const pairs = findHeadingPairs(headings);
   return pairs.length > 0 ? pairs.map((pair) => pair[role]) : findRoleWordHeadings(headings, role);
+}
+
+/** Columns of counts as SQL, R and dplyr name them. */
+export function listCountHeadings(headings: readonly string[]): string[] {
+  return headings.filter((heading) =>
+    /^(counts?|countstar|count1|cnt|freq|n|数量|计数|频数)$/.test(normalizeHeader(heading)),
+  );
+}
+
+export function hasIdHeading(headings: readonly string[]): boolean {
+  return headings.some((heading) => isConventionalName(heading, 'id'));
 }
 
 /** The headings that match a pattern with one `*`, each with the text that the `*` stands for. */
@@ -87,7 +108,11 @@ export function hasRole(headings: readonly string[], role: 'true' | 'pred' | 'sc
   if (name === undefined) {
     const matches = findConventionalHeadings(headings, role);
     // Several headings such as pred_cat and pred_dog may be those of a counted matrix.
-    return matches.length === 1 || matches.some((heading) => isConventionalName(heading, role)) || (matches.length > 0 && findHeadingPairs(headings).length > 0);
+    return (
+      matches.length === 1 ||
+      matches.some((heading) => isConventionalName(heading, role)) ||
+      (matches.length > 0 && findHeadingPairs(headings).length > 0)
+    );
   }
   const roots = [name, name.split(/[.[,]/)[0]];
   return roots.some((root) => matchHeadings(headings, root).length > 0) || matchPattern(headings, name).length > 0;
@@ -99,7 +124,8 @@ export function createHeaderMatcher(options: ReadOptions): HeaderMatcher {
     const hasTruth = hasRole(cells, 'true', options);
     // A cell such as true_cat alone may be the name of a row of a counted matrix.
     const hasOnlyRoleWord = options.true === undefined && !cells.some((cell) => isConventionalName(cell, 'true'));
-    if (options.trueFile === undefined) return hasTruth && (hasPredictions || !hasOnlyRoleWord) ? 1 + Number(hasPredictions) : 0;
+    if (options.trueFile === undefined)
+      return hasTruth && (hasPredictions || !hasOnlyRoleWord) ? 1 + Number(hasPredictions) : 0;
     const idHeadings =
       options.id === undefined ? findConventionalHeadings(cells, 'id') : matchHeadings(cells, options.id);
     return idHeadings.length > 0 ? 2 : Number(hasTruth || hasPredictions);
@@ -112,10 +138,17 @@ function describeMissingPredictions(headings: readonly string[], role: Role, opt
   const candidates = findConventionalHeadings(headings, 'pred');
   if (candidates.length > 1) return msg` and {pred} (one or more of ${formatList(candidates)})`;
   const hasScores = headings.some((heading) => isConventionalName(heading, 'score') || getHeadingClass(heading));
-  return candidates.length > 0 || hasScores || findRoleWordHeadings(headings, 'score').length > 0 ? '' : msg` and {pred}`;
+  return candidates.length > 0 || hasScores || findRoleWordHeadings(headings, 'score').length > 0
+    ? ''
+    : msg` and {pred}`;
 }
 
-export function createMissingColumnError(table: Pick<Table, 'name' | 'columns'>, role: Role, remedy: MessageText = '', options: ReadOptions = {}): ConfmatError {
+export function createMissingColumnError(
+  table: Pick<Table, 'name' | 'columns'>,
+  role: Role,
+  remedy: MessageText = '',
+  options: ReadOptions = {},
+): ConfmatError {
   const headings = getColumnNames(table);
   return createInputError(
     msg`cannot infer the ${ROLE_DESCRIPTIONS[role]} column from ${formatList(headings, 20)}; set ${referToOption(role)}${describeMissingPredictions(headings, role, options)}${remedy}`,
@@ -123,7 +156,12 @@ export function createMissingColumnError(table: Pick<Table, 'name' | 'columns'>,
   );
 }
 
-export function createAmbiguousColumnError(table: Table, role: Role, candidates: readonly string[], options: ReadOptions = {}): ConfmatError {
+export function createAmbiguousColumnError(
+  table: Table,
+  role: Role,
+  candidates: readonly string[],
+  options: ReadOptions = {},
+): ConfmatError {
   const headings = getColumnNames(table);
   const hasIndicators = findHeadingPairs(headings).length > 1;
   const choice = msg`set ${referToOption(role)}${describeMissingPredictions(headings, role, options)}${hasIndicators ? msg`, or {multilabel} if each marks one label` : ''}`;

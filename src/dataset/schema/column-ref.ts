@@ -1,13 +1,17 @@
 import { type ConfmatError, createInputError } from '../../core/diagnostics.js';
 import { formatList, quoteValue } from '../../core/format-value.js';
-import { msg, referToOption } from '../../core/message.js';
 import { parseLiteral } from '../../core/literal.js';
+import { msg, referToOption } from '../../core/message.js';
 import { type Batch, getColumnNames, type Table } from '../../io/table.js';
-import { createAmbiguousColumnError, findConventionalHeadings, findHeadingPairs, matchHeadings } from './column-names.js';
 import type { ColumnRef } from '../../tasks/model-columns.js';
 import { isConventionalName, type Role } from '../../tasks/role-names.js';
 import type { ReadOptions } from '../read-options.js';
-
+import {
+  createAmbiguousColumnError,
+  findConventionalHeadings,
+  findHeadingPairs,
+  matchHeadings,
+} from './column-names.js';
 
 export function createColumnRef({ columns }: Table, heading: string): ColumnRef {
   return { ...columns.find(({ name }) => name === heading), name: heading, column: heading, path: [] };
@@ -34,7 +38,8 @@ function findUnusedHeadings(table: Table, role: Role, usedHeadings: readonly (st
   const allHeadings = getColumnNames(table);
   const headings = allHeadings.filter((heading) => !usedHeadings.includes(heading));
   const matches = findConventionalHeadings(headings, role);
-  if ((role !== 'true' && role !== 'pred') || matches.some((heading) => isConventionalName(heading, role))) return matches;
+  if ((role !== 'true' && role !== 'pred') || matches.some((heading) => isConventionalName(heading, role)))
+    return matches;
   // The other member of a heading pair may be in use already.
   const paired = findHeadingPairs(allHeadings).filter((pair) => headings.includes(pair[role]));
   const usedPairs = paired.filter((pair) => usedHeadings.includes(pair[role === 'true' ? 'pred' : 'true']));
@@ -42,7 +47,13 @@ function findUnusedHeadings(table: Table, role: Role, usedHeadings: readonly (st
 }
 
 /** The column that `name` gives, or else the one with a conventional name that is not in `usedHeadings`. */
-export function findColumn(table: Table, role: Role, name: string | undefined, usedHeadings: readonly (string | undefined)[] = [], options?: ReadOptions): ColumnRef | undefined {
+export function findColumn(
+  table: Table,
+  role: Role,
+  name: string | undefined,
+  usedHeadings: readonly (string | undefined)[] = [],
+  options?: ReadOptions,
+): ColumnRef | undefined {
   if (name !== undefined) return resolveColumn(table, role, name);
   const matches = findUnusedHeadings(table, role, usedHeadings);
   if (matches.length > 1) throw createAmbiguousColumnError(table, role, matches, options);
@@ -52,7 +63,8 @@ export function findColumn(table: Table, role: Role, name: string | undefined, u
 /** Headings such as `svm_pred` and `mlp_pred` are several models. Two conventional names are ambiguous. */
 export function findPredictedColumns(table: Table, usedHeadings: readonly string[]): ColumnRef[] {
   const matches = findUnusedHeadings(table, 'pred', usedHeadings);
-  const isAmbiguous = new Set(matches).size < matches.length || matches.some((heading) => isConventionalName(heading, 'pred'));
+  const isAmbiguous =
+    new Set(matches).size < matches.length || matches.some((heading) => isConventionalName(heading, 'pred'));
   if (matches.length > 1 && isAmbiguous) throw createAmbiguousColumnError(table, 'pred', matches);
   return matches.map((heading) => createColumnRef(table, heading));
 }
@@ -82,5 +94,7 @@ export function listTableColumns(refs: readonly (ColumnRef | undefined)[]): Set<
 }
 
 export function createMissingPathError(table: Table, { name }: ColumnRef): ConfmatError {
-  return createInputError(`no row has the field ${quoteValue(name)}; correct the path ("confmat inspect" lists them)`, { file: table.name });
+  return createInputError(`no row has the field ${quoteValue(name)}; correct the path ("confmat inspect" lists them)`, {
+    file: table.name,
+  });
 }

@@ -4,25 +4,19 @@ import { quoteValue } from '../../core/format-value.js';
 import { msg } from '../../core/message.js';
 import { getColumnNames, readColumns, type Table } from '../../io/table.js';
 import type { RunEntry } from '../../metrics/run-set.js';
-import { isConventionalName, normalizeHeader } from '../../tasks/role-names.js';
+import { normalizeHeader } from '../../tasks/role-names.js';
+import { hasIdHeading, listCountHeadings } from './column-names.js';
 import { listTableColumns } from './column-ref.js';
 import { listSchemaColumns, type Schema } from './schema.js';
 
-const COUNT_NAME = /^(counts?|countstar|count1|cnt|freq|n|数量|计数|频数)$/;
 const WEIGHT_NAME = /^(weights?|权重)$/;
 const KEY_NAME = /^(|unnamed\d+|1|index|idx|level\d|rows?|fold|epoch|step|seed|split|run|year|.*id)$/;
 
-export function listCountHeadings(headings: readonly string[]): string[] {
-  return headings.filter((heading) => COUNT_NAME.test(normalizeHeader(heading)));
-}
-
-export function hasIdHeading(headings: readonly string[]): boolean {
-  return headings.some((heading) => isConventionalName(heading, 'id'));
-}
-
 /** Whether no pair of labels occurs twice in a group, which is what `GROUP BY` gives. */
 function hasDistinctPairs(entries: readonly RunEntry[]): boolean {
-  const groups = entries.some(({ slice }) => slice !== undefined) ? entries.filter(({ slice }) => slice !== undefined) : entries;
+  const groups = entries.some(({ slice }) => slice !== undefined)
+    ? entries.filter(({ slice }) => slice !== undefined)
+    : entries;
   return groups.every(({ run }) => 'matrix' in run && run.matrix?.counts.every((count) => count <= 1));
 }
 
@@ -34,7 +28,12 @@ function mayBeCounts(cells: readonly unknown[]): boolean {
 }
 
 /** Each row was counted once. Refuses a table that looks grouped, and warns of an unused column that is named as weights. */
-export async function checkUnusedCounts(table: Table, schema: Schema, entries: readonly RunEntry[], options: WarningOptions): Promise<void> {
+export async function checkUnusedCounts(
+  table: Table,
+  schema: Schema,
+  entries: readonly RunEntry[],
+  options: WarningOptions,
+): Promise<void> {
   const usedHeadings = listTableColumns(listSchemaColumns(schema));
   const unused = getColumnNames(table).filter((heading) => !usedHeadings.has(heading));
   const candidates = unused.filter((heading) => !KEY_NAME.test(normalizeHeader(heading)));
@@ -44,10 +43,15 @@ export async function checkUnusedCounts(table: Table, schema: Schema, entries: r
     const [cells] = await readColumns(table, candidates);
     const isNamed = /^(weights?|权重|proportion|frequency|size|total|support|0)$/.test(normalizeHeader(candidates[0]));
     if (isNamed || (cells.length > 2 && mayBeCounts(cells))) {
-      throw createInputError(msg`the column ${quoteValue(candidates[0])} may hold each row's count; set {weight} to it if so, or else {weight:false}`, { file: table.name });
+      throw createInputError(
+        msg`the column ${quoteValue(candidates[0])} may hold each row's count; set {weight} to it if so, or else {weight:false}`,
+        { file: table.name },
+      );
     }
   }
   const named = listCountHeadings(unused)[0] ?? unused.find((heading) => WEIGHT_NAME.test(normalizeHeader(heading)));
   if (named === undefined) return;
-  emitWarning(options, msg`each row counts once; to count it ${quoteValue(named)} times, set {weight}`, { file: table.name });
+  emitWarning(options, msg`each row counts once; to count it ${quoteValue(named)} times, set {weight}`, {
+    file: table.name,
+  });
 }

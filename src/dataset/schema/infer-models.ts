@@ -29,14 +29,21 @@ function splitStatedScores({ table, options, headings, trueClasses }: InferenceC
   if (options.scoreLabels) return [joint];
   if (!trueClasses) return undefined;
   const classes = joint.classes as string[];
-  const isNumbered = joint.refs.every(({ name }, i) => new RegExp(`^(p|probs?|proba|logits?|scores?)_?${i}$`, 'i').test(name));
+  const isNumbered = joint.refs.every(({ name }, i) =>
+    new RegExp(`^(p|probs?|proba|logits?|scores?)_?${i}$`, 'i').test(name),
+  );
   const isMulticlass = trueClasses.length > 2 && options.positive === undefined;
-  const isPerClass = coversClasses(classes, trueClasses) || isNumbered || isMulticlass || options.labels?.length === classes.length;
+  const isPerClass =
+    coversClasses(classes, trueClasses) || isNumbered || isMulticlass || options.labels?.length === classes.length;
   return isPerClass ? [joint] : perModel;
 }
 
 /** The scores of a model, when `score` is not given. */
-function inferScores(context: InferenceContext, pred: ColumnRef | undefined, needsScores: boolean): ScoreColumns | undefined {
+function inferScores(
+  context: InferenceContext,
+  pred: ColumnRef | undefined,
+  needsScores: boolean,
+): ScoreColumns | undefined {
   const { table, options, request, headings, trueClasses } = context;
   if (options.score === false || (pred && !needsScores && !request.scores)) return undefined;
   const fromPred = pred && describeScoreColumn(table, pred, 'pred', headings);
@@ -46,10 +53,17 @@ function inferScores(context: InferenceContext, pred: ColumnRef | undefined, nee
   if (candidates.length === 0 && trueClasses) {
     // Beside predictions, a heading such as credit_score is more likely a feature.
     const named = findRoleWordHeadings(headings, 'score').filter((heading) => isRequired || !/score/i.test(heading));
-    candidates = named.map((heading) => describeScoreColumn(table, createColumnRef(table, heading), 'inferred', headings));
+    candidates = named.map((heading) =>
+      describeScoreColumn(table, createColumnRef(table, heading), 'inferred', headings),
+    );
   }
   if (candidates.length === 1) return candidates[0];
-  if (candidates.length > 1 && isRequired) throw createAmbiguousColumnError(table, 'score', candidates.map(({ refs }) => refs[0].name));
+  if (candidates.length > 1 && isRequired)
+    throw createAmbiguousColumnError(
+      table,
+      'score',
+      candidates.map(({ refs }) => refs[0].name),
+    );
   return needsScores || pred?.isNested ? fromPred : undefined;
 }
 
@@ -59,20 +73,27 @@ export function inferModels(context: InferenceContext): ModelColumns[] | undefin
   const statedScores = splitStatedScores(context);
   if (!statedScores) return undefined;
   const scoreHeadings = statedScores.flatMap(({ refs }) => refs.map(({ name }) => name));
-  const usedHeadings = getColumnNames(table).filter((heading) => !headings.includes(heading) || scoreHeadings.includes(heading));
+  const usedHeadings = getColumnNames(table).filter(
+    (heading) => !headings.includes(heading) || scoreHeadings.includes(heading),
+  );
   const usesThreshold = options.threshold !== undefined;
   const needsScores = request.scores === 'required' || usesThreshold;
   if (options.score === false && needsScores && !request.predScore) {
     throw createOptionError(msg`${usesThreshold ? msg`{threshold}` : 'a curve'} needs scores; omit {score:false}`);
   }
   let preds = toList(options.pred).map((name) => resolveColumn(table, 'pred', name));
-  if (preds.length === 0 && !(needsScores && statedScores.length > 0)) preds = findPredictedColumns(table, usedHeadings);
+  if (preds.length === 0 && !(needsScores && statedScores.length > 0))
+    preds = findPredictedColumns(table, usedHeadings);
   const modelCount = Math.max(1, preds.length, statedScores.length);
   if (preds.length > 1 && statedScores.length > 0 && statedScores.length !== preds.length) {
-    throw createOptionError(msg`{pred} has ${preds.length} models and {score} ${statedScores.length}; give one column of each per model`);
+    throw createOptionError(
+      msg`{pred} has ${preds.length} models and {score} ${statedScores.length}; give one column of each per model`,
+    );
   }
   if (options.predScore !== undefined && (modelCount > 1 || preds.length === 0 || usesThreshold)) {
-    throw createOptionError(msg`{predScore} applies to one column of predicted labels; name one in {pred}, without {threshold}`);
+    throw createOptionError(
+      msg`{predScore} applies to one column of predicted labels; name one in {pred}, without {threshold}`,
+    );
   }
 
   const models: ModelColumns[] = [];
@@ -80,19 +101,36 @@ export function inferModels(context: InferenceContext): ModelColumns[] | undefin
     const pred: ColumnRef | undefined = preds[preds.length > 1 ? i : 0];
     const unusedHeadings = modelCount > 1 ? [] : headings.filter((heading) => heading !== pred?.name);
     const isPredScoreStated = options.predScore !== undefined;
-    const mayHavePredScore = pred && modelCount === 1 && !usesThreshold && request.scores && (options.score !== false || isPredScoreStated);
+    const mayHavePredScore =
+      pred && modelCount === 1 && !usesThreshold && request.scores && (options.score !== false || isPredScoreStated);
     const predScore = mayHavePredScore ? findColumn(table, 'predScore', options.predScore, usedHeadings) : undefined;
-    let scores: ScoreColumns | undefined = statedScores[i] ?? inferScores({ ...context, headings: unusedHeadings }, pred, needsScores);
+    let scores: ScoreColumns | undefined =
+      statedScores[i] ?? inferScores({ ...context, headings: unusedHeadings }, pred, needsScores);
     const prefersPredScore = request.predScore && predScore && (scores?.origin === 'pred' || isPredScoreStated);
     if (prefersPredScore && !request.matrix && !pred?.isNested) scores = undefined;
     else if (!scores && (needsScores || !pred)) {
       if (!trueClasses && headings.length > 0) return undefined;
-      throw needsScores ? createMissingColumnError(table, 'score') : createMissingColumnError(table, 'pred', msg` or {score}`);
-    } else if (scores?.origin === 'pred' && needsScores && !trueClasses && findRoleWordHeadings(unusedHeadings, 'score').length > 0) return undefined;
+      throw needsScores
+        ? createMissingColumnError(table, 'score')
+        : createMissingColumnError(table, 'pred', msg` or {score}`);
+    } else if (
+      scores?.origin === 'pred' &&
+      needsScores &&
+      !trueClasses &&
+      findRoleWordHeadings(unusedHeadings, 'score').length > 0
+    )
+      return undefined;
     const usesPred = !(needsScores && scores?.origin === 'pred') && !usesThreshold;
     const usesScores = request.scores || needsScores || !pred;
     const name = (preds.length > 1 || !scores ? pred : scores.refs[0])?.name as string;
-    models.push({ name, truth, pred: usesPred ? pred : undefined, scores: usesScores ? scores : undefined, predScore, isPredScoreStated });
+    models.push({
+      name,
+      truth,
+      pred: usesPred ? pred : undefined,
+      scores: usesScores ? scores : undefined,
+      predScore,
+      isPredScoreStated,
+    });
   }
   return models;
 }

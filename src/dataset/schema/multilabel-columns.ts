@@ -16,7 +16,8 @@ function findColumnFamily(headings: readonly string[], role: SetRole): [heading:
   const pairs = findHeadingPairs(headings);
   if (role === 'pred' || (role === 'true' && pairs.length > 1)) return pairs.map((pair) => [pair[role], pair.subject]);
   return headings.flatMap((heading): [string, string][] => {
-    const label = role === 'score' ? getHeadingClass(heading) : /^(?:y_)?(?:true|gold|actual|label)_(.+)$/i.exec(heading)?.[1];
+    const label =
+      role === 'score' ? getHeadingClass(heading) : /^(?:y_)?(?:true|gold|actual|label)_(.+)$/i.exec(heading)?.[1];
     return label === undefined ? [] : [[heading, label]];
   });
 }
@@ -29,29 +30,42 @@ function combineColumns(parts: ColumnRef[], partLabels: string[]): ColumnRef {
 function findColumnSet(table: Table, role: SetRole, options: ReadOptions): ColumnRef | undefined {
   const headings = getColumnNames(table);
   const stated = toList(options[role]).flatMap((name) => (headings.includes(name) ? name : name.split(',')));
-  if (stated.length > 1) return combineColumns(stated.map((name) => resolveColumn(table, role, name)), getDistinctParts(stated));
+  if (stated.length > 1)
+    return combineColumns(
+      stated.map((name) => resolveColumn(table, role, name)),
+      getDistinctParts(stated),
+    );
   const family = stated.length > 0 ? matchPattern(headings, stated[0]) : findColumnFamily(headings, role);
   if (family.length + stated.length < 2) return findColumn(table, role, stated[0]);
-  return combineColumns(family.map(([heading]) => createColumnRef(table, heading)), family.map(([, label]) => label));
+  return combineColumns(
+    family.map(([heading]) => createColumnRef(table, heading)),
+    family.map(([, label]) => label),
+  );
 }
 
 /** Whether the first row has 0 or 1 in each part. Otherwise the parts are the label sets of several models. */
 async function hasIndicators(table: Table, ref: ColumnRef): Promise<boolean> {
   for await (const batch of table.readBatches(listTableColumns([ref]))) {
     const firstRow = getCells(batch, ref)[0] as unknown[] | undefined;
-    if (firstRow) return firstRow.every((cell) => typeof cell !== 'object' && [0, 1].includes(parseIndicator(String(cell))));
+    if (firstRow)
+      return firstRow.every((cell) => typeof cell !== 'object' && [0, 1].includes(parseIndicator(String(cell))));
   }
   return true;
 }
 
 /** The columns of each model of multi-label data. */
-export async function inferMultilabelModels(table: Table, options: ReadOptions, request: ReadRequest): Promise<ModelColumns[]> {
+export async function inferMultilabelModels(
+  table: Table,
+  options: ReadOptions,
+  request: ReadRequest,
+): Promise<ModelColumns[]> {
   const usesThreshold = options.threshold !== undefined;
   const truth = findColumnSet(table, 'true', options);
   if (!truth) throw createMissingColumnError(table, 'true', '', options);
   const pred = usesThreshold ? undefined : findColumnSet(table, 'pred', options);
   if (pred?.parts && !truth.parts && !(await hasIndicators(table, pred))) {
-    if (options.score) throw createOptionError(msg`{score} applies to one model of {multilabel} data; name one column in {pred}`);
+    if (options.score)
+      throw createOptionError(msg`{score} applies to one model of {multilabel} data; name one column in {pred}`);
     return pred.parts.map((part) => ({ name: part.name, truth, pred: part }));
   }
   const needsScores = !pred || request.scores === 'required';

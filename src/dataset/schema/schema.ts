@@ -5,9 +5,13 @@ import type { RunEntry, SourceDescription } from '../../metrics/run-set.js';
 import { type ColumnRef, listModelColumns, type ModelColumns } from '../../tasks/model-columns.js';
 import { isConventionalName } from '../../tasks/role-names.js';
 import { type ReadOptions, type ReadRequest, toList } from '../read-options.js';
-import { createAmbiguousColumnError, createMissingColumnError } from './column-names.js';
+import {
+  createAmbiguousColumnError,
+  createMissingColumnError,
+  hasIdHeading,
+  listCountHeadings,
+} from './column-names.js';
 import { createColumnRef, findColumn, findPredictedColumns, listTableColumns, resolveColumn } from './column-ref.js';
-import { hasIdHeading, listCountHeadings } from './count-column.js';
 import { inferModels } from './infer-models.js';
 
 /** The role of each column that is read. It is plain data, so that it can be sent to a worker. */
@@ -51,38 +55,58 @@ function inferUnitModels(table: Table, options: ReadOptions, truth: ColumnRef): 
  * Assigns roles to columns by the options, and else by names and types.
  * @param trueClasses What an earlier pass over the table found.
  */
-export async function inferSchema(table: Table, options: ReadOptions, request: ReadRequest, trueClasses?: readonly string[]): Promise<Schema> {
+export async function inferSchema(
+  table: Table,
+  options: ReadOptions,
+  request: ReadRequest,
+  trueClasses?: readonly string[],
+): Promise<Schema> {
   const allHeadings = getColumnNames(table);
   const resolveStated = (role: 'weight' | 'by' | 'id' | 'subject'): ColumnRef[] =>
-    toList(options[role]).flatMap((name) => (role === 'by' && !allHeadings.includes(name) ? name.split(',') : name)).map((name) => resolveColumn(table, role, name));
+    toList(options[role])
+      .flatMap((name) => (role === 'by' && !allHeadings.includes(name) ? name.split(',') : name))
+      .map((name) => resolveColumn(table, role, name));
   const [[statedWeight], by, [statedId], [subject]] = (['weight', 'by', 'id', 'subject'] as const).map(resolveStated);
   const foundWeight = options.weight === undefined ? findColumn(table, 'weight', undefined) : undefined;
   const keyHeadings = [statedWeight ?? foundWeight, ...by, statedId, subject].flatMap((ref) => ref?.name ?? []);
 
   let models: ModelColumns[] | undefined;
   let needsTrueClasses = false;
-  if (options.multilabel) models = await (await import('./multilabel-columns.js')).inferMultilabelModels(table, options, request);
+  if (options.multilabel)
+    models = await (await import('./multilabel-columns.js')).inferMultilabelModels(table, options, request);
   else {
     const truth = findTrueColumn(table, options, keyHeadings);
     const headings = allHeadings.filter((heading) => heading !== truth.name && !keyHeadings.includes(heading));
-    models = options.task ? inferUnitModels(table, options, truth) : inferModels({ table, options, request, truth, headings, trueClasses });
+    models = options.task
+      ? inferUnitModels(table, options, truth)
+      : inferModels({ table, options, request, truth, headings, trueClasses });
     needsTrueClasses = !models;
     models ??= [{ name: truth.name, truth }];
   }
 
   const modelHeadings = listTableColumns(models.flatMap(listModelColumns));
   const unused = allHeadings.filter((heading) => !keyHeadings.includes(heading) && !modelHeadings.has(heading));
-  const mayHaveCounts = options.weight === undefined && !foundWeight && !statedId && !options.task && !needsTrueClasses && !hasIdHeading(unused);
+  const mayHaveCounts =
+    options.weight === undefined &&
+    !foundWeight &&
+    !statedId &&
+    !options.task &&
+    !needsTrueClasses &&
+    !hasIdHeading(unused);
   const countHeadings = mayHaveCounts ? listCountHeadings(unused) : [];
   if (countHeadings.length > 1) throw createAmbiguousColumnError(table, 'weight', countHeadings);
   const idHeadings = unused.filter((heading) => isConventionalName(heading, 'id'));
-  const modelColumn = idHeadings.length === 1 && by.length === 0 ? unused.find((heading) => /^model(_?name)?$/i.test(heading)) : undefined;
+  const modelColumn =
+    idHeadings.length === 1 && by.length === 0
+      ? unused.find((heading) => /^model(_?name)?$/i.test(heading))
+      : undefined;
   const needsIds = request.ids === true || options.task !== undefined || modelColumn !== undefined;
   const [countHeading] = countHeadings;
   return {
     models,
     needsTrueClasses,
-    weight: statedWeight ?? foundWeight ?? (countHeading === undefined ? undefined : createColumnRef(table, countHeading)),
+    weight:
+      statedWeight ?? foundWeight ?? (countHeading === undefined ? undefined : createColumnRef(table, countHeading)),
     by,
     subject,
     id: statedId ?? (needsIds && idHeadings.length === 1 ? createColumnRef(table, idHeadings[0]) : undefined),

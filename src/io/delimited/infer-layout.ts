@@ -1,6 +1,6 @@
+import { isNumberCell, trimRow } from '../../core/cell.js';
 import { createInputError } from '../../core/diagnostics.js';
 import { quoteValue } from '../../core/format-value.js';
-import { isNumberCell, trimRow } from '../../core/cell.js';
 import { findHeader, getModalWidth, type HeaderPosition } from '../find-header.js';
 import type { HeaderMatcher } from '../table.js';
 import { type Dialect, splitRowsByLine } from './parse-rows.js';

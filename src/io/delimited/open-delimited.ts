@@ -1,8 +1,8 @@
+import { trimRow } from '../../core/cell.js';
 import { detachString } from '../../core/detach-string.js';
 import { type SourceLocation, withErrorContext } from '../../core/diagnostics.js';
-import { trimRow } from '../cell.js';
+import { LITERAL_START } from '../../core/literal.js';
 import { MAX_HEADER_LINE } from '../find-header.js';
-import { LITERAL_START } from '../literal.js';
 import type { CellOptions, CellSource, Grid, Table } from '../table.js';
 import { checkDocumentLength, countLineBreaks, type TextSource } from '../text.js';
 import { type DelimitedLayout, inferLayout } from './infer-layout.js';

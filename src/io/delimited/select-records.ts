@@ -1,6 +1,6 @@
+import { normalizeCell, trimRow } from '../../core/cell.js';
 import { createInputError } from '../../core/diagnostics.js';
 import { msg } from '../../core/message.js';
-import { normalizeCell, trimRow } from '../../core/cell.js';
 import { type Batch, pluckCells } from '../table.js';
 import type { Dialect, RowBatch } from './parse-rows.js';
 

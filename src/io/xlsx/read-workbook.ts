@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { normalizeCell } from '../cell.js';
+import { normalizeCell } from '../../core/cell.js';
 import { type Archive, type Attributes, parsePart, readElements, type XmlVisitor } from './parse-part.js';
 
 export interface SheetEntry {

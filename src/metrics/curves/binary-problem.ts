@@ -1,8 +1,9 @@
 import { createInputError } from '../../core/diagnostics.js';
 import { formatList, quoteValue } from '../../core/format-value.js';
+import { groupRows } from '../../core/group-rows.js';
 import { msg } from '../../core/message.js';
 import { throwUnknownValue } from '../../core/options.js';
-import { isList, isTensor, sliceList, type Tensor } from '../../core/tensor.js';
+import { getDims, isList, isTensor, sliceList, type Tensor } from '../../core/tensor.js';
 import { getColumnClasses } from '../../labels/argmax.js';
 import { compareLabels, createIndexMap, type Label, toLabels } from '../../labels/label.js';
 import { getCommonLength, LabelEncoder, type Labels } from '../../labels/label-encoder.js';
@@ -15,8 +16,10 @@ export interface BinaryScores {
   yTrue: Labels | Tensor;
   yScore: ArrayLike<number>;
   /** Needed unless the labels are 0/1, -1/1 or booleans. */
-  positive?: Label;
-  sampleWeight?: ArrayLike<number>;
+  positive?: Label | undefined;
+  /** @internal All classes of the run, where these samples are a group that lacks some. */
+  classes?: readonly Label[] | undefined;
+  sampleWeight?: ArrayLike<number> | undefined;
 }
 
 /** One score a class: a row for each sample, a tensor of such rows, or a Map from each class to its column. */
@@ -24,12 +27,12 @@ export interface PerClassScores {
   yTrue: Labels | Tensor | LabelSets;
   yScore: ArrayLike<ArrayLike<number>> | Tensor<number> | ReadonlyMap<Label, ArrayLike<number>>;
   /** The class of each column of the rows. Default: the classes of `yTrue`, sorted. */
-  labels?: ArrayLike<Label>;
+  labels?: ArrayLike<Label> | undefined;
   /** Like `labels`, but it may also reorder numbered classes. */
-  scoreLabels?: ArrayLike<Label>;
+  scoreLabels?: ArrayLike<Label> | undefined;
   /** Whether `yTrue` holds a list of labels, or a row of indicators, for each sample. */
-  multilabel?: boolean;
-  sampleWeight?: ArrayLike<number>;
+  multilabel?: boolean | undefined;
+  sampleWeight?: ArrayLike<number> | undefined;
 }
 
 export type ScoredSamples = BinaryScores | PerClassScores;
@@ -39,6 +42,7 @@ export const SCORED_SAMPLE_KEYS = [
   'yScore',
   'sampleWeight',
   'positive',
+  'classes',
   'labels',
   'scoreLabels',
   'multilabel',
@@ -103,21 +107,11 @@ function findRows(codes: Uint32Array, code: number): Uint32Array {
   return rows.subarray(0, length);
 }
 
-/** The rows of each code. */
-function groupRows(codes: Uint32Array, codeCount: number): Uint32Array[] {
-  const counts = new Uint32Array(codeCount);
-  for (let row = 0; row < codes.length; row++) counts[codes[row]]++;
-  const groups = Array.from(counts, (count) => new Uint32Array(count));
-  counts.fill(0);
-  for (let row = 0; row < codes.length; row++) groups[codes[row]][counts[codes[row]]++] = row;
-  return groups;
-}
-
-/** A tensor of scores with one more axis than the labels is rows; any other is one score a sample. */
+/** A tensor of scores with one more axis than the labels is rows; any other is one score per sample. */
 function unwrapTensors({ yTrue, yScore }: ScoredSamples): { yTrue: ArrayLike<unknown>; yScore: unknown } {
   const labels = isTensor(yTrue) ? yTrue.data : (yTrue as ArrayLike<unknown>);
   if (!isTensor(yScore)) return { yTrue: labels, yScore };
-  const width = yScore.dims.at(-1) as number;
+  const width = getDims(yScore).at(-1) as number;
   if (yScore.data.length === labels?.length) return { yTrue: labels, yScore: yScore.data };
   return {
     yTrue: labels,
@@ -167,12 +161,12 @@ export function binarizeTargets(input: ScoredSamples): BinarizedScores {
   const isPerClass = yScore instanceof Map || (isList(yScore) && isList(yScore[0]));
   if (isPerClass && positive !== undefined)
     throw createInputError(
-      msg`{positive} is for one score a sample; drop it, or give yScore as that class's column alone`,
+      msg`{positive} is for one score per sample; drop it, or give yScore as that class's column alone`,
     );
   if (!isPerClass && (labels || scoreLabels || multilabel))
     throw createInputError(msg`{labels} and {multilabel} are for a score for each class; give yScore as rows`);
   const length = getCommonLength({ yTrue, ...(yScore instanceof Map ? {} : { yScore }), sampleWeight });
-  if (length === 0) throw createInputError('there are no samples; give at least one');
+  if (length === 0) throw createInputError('yTrue has 0 samples; give at least one');
   checkScoreCount(length);
   const weights = sampleWeight && toWeights(sampleWeight, 0, length);
   if (weights?.every((weight) => weight === 0))
@@ -199,7 +193,7 @@ export function binarizeTargets(input: ScoredSamples): BinarizedScores {
     return { label, sides, positiveRows, scores, weights };
   };
   if (!isPerClass) {
-    const sides = resolveBinaryLabels(classes, positive);
+    const sides = resolveBinaryLabels((input as BinaryScores).classes ?? classes, positive);
     return {
       kind: 'binary',
       problems: [
@@ -217,7 +211,7 @@ export function binarizeTargets(input: ScoredSamples): BinarizedScores {
   const unscored = classes.filter((label) => !columns.has(label));
   if (unscored.length > 0) {
     throw createInputError(
-      msg`there are scores for ${formatList(scoredClasses)} but none for ${formatList(unscored)}; name each column's class in {scoreLabels}`,
+      msg`yScore has scores for ${formatList(scoredClasses)} but none for ${formatList(unscored)}; name each column's class in {scoreLabels}`,
     );
   }
   const getSides = (label: Label): [Label, Label] =>

@@ -8,7 +8,7 @@ export type ScoreColumn = Float64Array | Float32Array;
 
 export function checkScoreCount(count: number): void {
   if (count > MAX_SCORES)
-    throw createLimitError(`there are more than the limit of ${formatInteger(MAX_SCORES)} scores; use a sample`);
+    throw createLimitError(`the input has more than the limit of ${formatInteger(MAX_SCORES)} scores; use a sample`);
 }
 
 function copyScores(

@@ -6,9 +6,9 @@ import {
   CLASS_RULE_OPTIONS,
   type ClassRules,
   checkPadding,
+  createValidityTest,
   decodeCounts,
   IGNORED,
-  isClass,
 } from '../../labels/class-rules.js';
 import { type Label, toLabels } from '../../labels/label.js';
 import { getCommonLength, LabelEncoder, type Labels, MALFORMED_PREDICTION } from '../../labels/label-encoder.js';
@@ -26,11 +26,11 @@ export interface Predictions<L extends Label = Label> {
   yTrue: Labels<L> | Tensor;
   /** Labels, rows of scores, or a tensor with the shape of `yTrue` and perhaps an axis of scores. */
   yPred: Labels<L> | ArrayLike<L | null | undefined> | Tensor;
-  sampleWeight?: ArrayLike<number> | Tensor<number>;
+  sampleWeight?: ArrayLike<number> | Tensor<number> | undefined;
 }
 
 export interface CountingOptions<L extends Label = Label> extends ClassRules, WarningOptions {
-  labels?: ArrayLike<L>;
+  labels?: ArrayLike<L> | undefined;
 }
 
 interface Columns {
@@ -101,20 +101,22 @@ export class ConfusionAccumulator<L extends Label = Label> {
    */
   matrix(): ConfusionMatrix<L> {
     const { encoder, tally, labels, options } = this;
-    const isTrueCode = new Uint8Array(encoder.classes.length);
+    const { classes, columnClasses } = encoder.resolveClasses();
+    const isTrueCode = new Uint8Array(classes.length);
     tally.forEach((row) => {
       isTrueCode[row] = 1;
     });
-    const isIgnored = encoder.classes.map((label) => encoder.isIgnored(label));
-    const trueLabels = encoder.classes.filter((_, code) => isTrueCode[code] && !isIgnored[code]);
+    const isIgnored = classes.map((label) => encoder.isIgnored(label));
+    const trueLabels = classes.filter((_, code) => isTrueCode[code] && !isIgnored[code]);
     checkPadding(trueLabels, labels);
-    if (this.hasScoreRows && !options.scoreLabels) this.checkScoreRows(isIgnored);
-
-    const validLabels = new Set([...trueLabels, ...(labels ?? [])]);
-    const predictedClasses = encoder.classes.map((label) =>
-      label === MALFORMED_PREDICTION || (options.countInvalid && !validLabels.has(label)) ? null : label,
-    );
-    const trueClasses = predictedClasses.map((label, code) => (isIgnored[code] || !isClass(label) ? IGNORED : label));
+    if (this.hasScoreRows && !options.scoreLabels) this.checkScoreRows(classes, columnClasses, isIgnored);
+    const isValid = createValidityTest(trueLabels, options);
+    const labelType = typeof (trueLabels[0] ?? labels?.[0]);
+    const predictedClasses = classes.map((label, code) => {
+      const isMalformed = label === MALFORMED_PREDICTION || (options.countInvalid && typeof label !== labelType);
+      return isMalformed || isIgnored[code] || !isValid(label) ? null : label;
+    });
+    const trueClasses = predictedClasses.map((label) => label ?? IGNORED);
     const cells = decodeCounts(tally, trueClasses, predictedClasses, !isIgnored.includes(true));
     return selectLabels(cells, labels, options) as ConfusionMatrix<L>;
   }
@@ -139,9 +141,12 @@ export class ConfusionAccumulator<L extends Label = Label> {
     return this;
   }
 
-  private checkScoreRows(isIgnored: readonly boolean[]): void {
+  private checkScoreRows(
+    classes: readonly Label[],
+    columnClasses: readonly Label[],
+    isIgnored: readonly boolean[],
+  ): void {
     this.rankedClassesCheck.check();
-    const { classes, columnClasses = [] } = this.encoder;
     const cells: ArgmaxCount[] = [];
     this.tally.forEach((row, column, count) => {
       if (!isIgnored[row]) cells.push({ actual: classes[row], predicted: classes[column], count });

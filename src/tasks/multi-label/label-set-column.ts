@@ -26,7 +26,7 @@ export function parseIndicator(text: string): number {
 
 function listEntries(cell: unknown, location: SourceLocation): string[] {
   let value = cell instanceof Set ? [...cell] : (cell ?? []);
-  if (typeof value === 'string') value = LITERAL_START.test(value) ? parseLiteral(value) as object : value.split('|');
+  if (typeof value === 'string') value = LITERAL_START.test(value) ? (parseLiteral(value) as object) : value.split('|');
   const items = isList(value) ? Array.from(value) : [value];
   if (items.some((item) => item === undefined || typeof item === 'object')) {
     throw createInputError(`${quoteValue(cell)} is not a list of labels; write it as ["a", "b"] or a|b`, location);
@@ -61,15 +61,22 @@ export class LabelSetColumn {
   private addCell(key: string, cell: unknown, location: SourceLocation): number {
     const { parts } = this.ref;
     const isMissing = parts ? (cell as unknown[]).some(isMissingCell) : isMissingCell(cell);
-    const entries = parts ? (cell as unknown[]).map((value) => String(value ?? '').trim()) : listEntries(isMissing ? [] : cell, location);
-    const isValid = (text: string): boolean => [0, 1].includes(parseIndicator(text)) || (isMissing && this.allowsMissing);
+    const entries = parts
+      ? (cell as unknown[]).map((value) => String(value ?? '').trim())
+      : listEntries(isMissing ? [] : cell, location);
+    const isValid = (text: string): boolean =>
+      [0, 1].includes(parseIndicator(text)) || (isMissing && this.allowsMissing);
     const invalidIndex = parts ? entries.findIndex((text) => !isValid(text)) : -1;
     if (parts && invalidIndex >= 0) {
       const title = describeColumn(parts[invalidIndex]);
-      throw createInputError(`${title} has ${quoteValue(entries[invalidIndex])}, which is not an indicator; write 0 or 1`, location);
+      throw createInputError(
+        `${title} has ${quoteValue(entries[invalidIndex])}, which is not an indicator; write 0 or 1`,
+        location,
+      );
     }
     const isDelimited = typeof cell === 'string' && !LITERAL_START.test(cell);
-    const intern = (entry: string): string => this.internedEntries.getOrInsertComputed(entry, () => detachString(entry));
+    const intern = (entry: string): string =>
+      this.internedEntries.getOrInsertComputed(entry, () => detachString(entry));
     this.codesByKey.set(detachString(key), this.cells.length);
     return this.cells.push({ entries: entries.map(intern), isDelimited, isMissing, location }) - 1;
   }
@@ -79,7 +86,10 @@ export class LabelSetColumn {
 export function applyDelimiter(cells: readonly SetCell[]): void {
   const textCells = cells.filter(({ isDelimited, entries }) => isDelimited && entries.length > 0);
   const hasBars = textCells.some(({ entries }) => entries.length > 1);
-  const delimiter = hasBars ? undefined : [';', ','].find((mark) => textCells.some(({ entries }) => entries[0].includes(mark)));
-  if (delimiter) for (const cell of textCells) cell.entries = cell.entries[0].split(delimiter).map(normalizeCell).filter(Boolean);
+  const delimiter = hasBars
+    ? undefined
+    : [';', ','].find((mark) => textCells.some(({ entries }) => entries[0].includes(mark)));
+  if (delimiter)
+    for (const cell of textCells) cell.entries = cell.entries[0].split(delimiter).map(normalizeCell).filter(Boolean);
   for (const { entries } of cells) for (const entry of entries) checkTextLength(entry, 'a label');
 }

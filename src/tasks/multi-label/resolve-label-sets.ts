@@ -29,17 +29,28 @@ export interface ResolvedSets {
 /** Names the entries of rows that have one entry for each label. */
 function nameEntries(names: readonly string[] | undefined, width: number, file: string): readonly string[] {
   if (!names || names.length === width) return names ?? Array.from({ length: width }, (_, k) => String(k));
-  throw createInputError(msg`a row has ${width} values, for ${names.length} labels; name one label for each in {scoreLabels}`, { file });
+  throw createInputError(
+    msg`a row has ${width} values, for ${names.length} labels; name one label for each in {scoreLabels}`,
+    { file },
+  );
 }
 
-function decodeSets({ ref, cells }: LabelSetColumn, entryNames: readonly string[] | undefined, context: RunContext): RawSets {
+function decodeSets(
+  { ref, cells }: LabelSetColumn,
+  entryNames: readonly string[] | undefined,
+  context: RunContext,
+): RawSets {
   const { file, options } = context;
   const mapLabel = createRawLabelMapper(options);
   const mappedLabels = new Map<string, ReturnType<typeof mapLabel>>();
   const mapLabels = (list: readonly string[]): string[] =>
     list.map((label) => mappedLabels.getOrInsertComputed(label, mapLabel)).filter((label) => label !== IGNORED);
   const present = cells.filter(({ isMissing }) => !(isMissing && options.dropMissing));
-  if (ref.partLabels || (present.every(({ entries }) => entries.length === present[0].entries.length) && areIndicatorRows(present.map(({ entries }) => entries.map(parseIndicator))))) {
+  if (
+    ref.partLabels ||
+    (present.every(({ entries }) => entries.length === present[0].entries.length) &&
+      areIndicatorRows(present.map(({ entries }) => entries.map(parseIndicator))))
+  ) {
     const names = ref.partLabels ?? nameEntries(entryNames, present[0].entries.length, file);
     const sets = cells.map(({ entries }) => mapLabels(names.filter((_, k) => parseIndicator(entries[k] ?? '') === 1)));
     return { sets, labels: mapLabels(names), areIndicators: true };
@@ -71,7 +82,12 @@ function checkSameVocabulary(truth: RawSets, predictions: RawSets, file: string)
 }
 
 /** The label of each column of scores, before `labelMap`. Undefined if optional scores have no known order. */
-function nameScores(scores: ScoreData, rawLabels: readonly string[], entryNames: readonly string[] | undefined, context: RunContext): string[] | undefined {
+function nameScores(
+  scores: ScoreData,
+  rawLabels: readonly string[],
+  entryNames: readonly string[] | undefined,
+  context: RunContext,
+): string[] | undefined {
   const { file, columns, options } = context;
   const names = scores.keys ?? (options.scoreLabels ? entryNames : (columns.scores?.classes ?? entryNames));
   if (!names && rawLabels.some((label) => !/^\d+$/.test(label))) {
@@ -95,29 +111,39 @@ export function resolveLabelSets(
 ): ResolvedSets {
   const { file, options } = context;
   applyDelimiter([...state.truth.cells, ...(state.predictions?.cells ?? [])]);
-  const [scoreLabels, statedLabels] = [options.scoreLabels, options.labels].map((list) => list && Array.from(list, toRawLabel));
+  const [scoreLabels, statedLabels] = [options.scoreLabels, options.labels].map(
+    (list) => list && Array.from(list, toRawLabel),
+  );
   const entryNames = scoreLabels ?? state.truth.ref.partLabels ?? statedLabels;
   const truth = decodeSets(state.truth, entryNames, context);
   const predictions = state.predictions && decodeSets(state.predictions, entryNames, context);
   if (predictions) checkSameVocabulary(truth, predictions, file);
 
   const setLabels = [...truth.labels, ...(predictions?.labels ?? [])];
-  const scoreNames = state.scores && nameScores(state.scores, setLabels, entryNames, context)?.map(createRawLabelMapper(options));
+  const scoreNames =
+    state.scores && nameScores(state.scores, setLabels, entryNames, context)?.map(createRawLabelMapper(options));
   const rawLabels = [...new Set([...setLabels, ...(scoreNames ?? []).filter((name) => name !== IGNORED)])];
   if (rawLabels.length > MAX_CLASSES) throw createClassLimitError(file);
   const parseLabel = createLabelParser(rawLabels);
   const labelsByRaw = new Map(rawLabels.map((rawLabel) => [rawLabel, parseLabel(rawLabel)]));
   const allLabels = [...new Set(labelsByRaw.values())].sort(compareLabels);
-  if (allLabels.length === 0 && !statedLabels) throw createInputError(msg`no sample has a label; list the labels in {labels}`, { file });
+  if (allLabels.length === 0 && !statedLabels)
+    throw createInputError(msg`no sample has a label; list the labels in {labels}`, { file });
   const isValid = createValidityTest(truth.labels, options);
   const invalidLabels = allLabels.filter((label) => !isValid(label));
   if (invalidLabels.length > 0) {
-    emitWarning(options, msg`{countInvalid} removed the predicted labels ${formatList(invalidLabels)}, which no true set has`, { file });
+    emitWarning(
+      options,
+      msg`{countInvalid} removed the predicted labels ${formatList(invalidLabels)}, which no true set has`,
+      { file },
+    );
   }
   let labels = allLabels.filter(isValid);
   if (statedLabels) labels = allLabels.length > 0 ? context.matchLabels(statedLabels, allLabels) : statedLabels;
   if (allLabels.length > 0 && new Set(labels).isDisjointFrom(new Set(allLabels))) {
-    throw createInputError(msg`{labels} has none of the labels in the data; choose from ${formatList(allLabels)}`, { file });
+    throw createInputError(msg`{labels} has none of the labels in the data; choose from ${formatList(allLabels)}`, {
+      file,
+    });
   }
 
   const scores = new Map<Label | undefined, ScoreArray>();
@@ -130,9 +156,13 @@ export function resolveLabelSets(
   }
   const unscored = scoreNames && labels.find((label) => !scores.has(label));
   if (unscored !== undefined) {
-    throw createInputError(msg`the label ${quoteValue(unscored)} has no scores; name a column for each label in {score}`, { file });
+    throw createInputError(
+      msg`the label ${quoteValue(unscored)} has no scores; name a column for each label in {score}`,
+      { file },
+    );
   }
-  const parseSets = ({ sets }: RawSets): Label[][] => sets.map((set) => [...new Set(set.map((rawLabel) => labelsByRaw.get(rawLabel) as Label))]);
+  const parseSets = ({ sets }: RawSets): Label[][] =>
+    sets.map((set) => [...new Set(set.map((rawLabel) => labelsByRaw.get(rawLabel) as Label))]);
   return {
     labels,
     trueSets: parseSets(truth),

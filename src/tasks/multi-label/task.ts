@@ -28,8 +28,12 @@ function splitScores(cell: unknown): unknown {
   return typeof cell === 'string' && !LITERAL_START.test(cell) ? cell.split(/[|;,]/) : cell;
 }
 
-function createScanner({ columns, options, request }: ModelPlan, expectedRowCount: number | undefined): ModelScanner<MultilabelState> {
-  if (typeof options.threshold === 'string') throw createOptionError(msg`{threshold} must be a number for {multilabel} data, such as 0.5`);
+function createScanner(
+  { columns, options, request }: ModelPlan,
+  expectedRowCount: number | undefined,
+): ModelScanner<MultilabelState> {
+  if (typeof options.threshold === 'string')
+    throw createOptionError(msg`{threshold} must be a number for {multilabel} data, such as 0.5`);
   const allowsMissing = options.dropMissing === true;
   const truth = new LabelSetColumn(columns.truth, allowsMissing);
   const predictions = columns.pred && new LabelSetColumn(columns.pred, allowsMissing);
@@ -72,10 +76,17 @@ function createRunBuilder(state: MultilabelState, context: RunContext): RunBuild
   const threshold = options.threshold as number | undefined;
   const { labels, trueSets, predictedSets, scores } = resolveLabelSets(state, context);
   const isMissing = (trueCode: number, predictedCode: number): boolean =>
-    options.dropMissing === true && (truth.cells[trueCode].isMissing || predictions?.cells[predictedCode].isMissing === true);
+    options.dropMissing === true &&
+    (truth.cells[trueCode].isMissing || predictions?.cells[predictedCode].isMissing === true);
 
   const buildFromPairs = ({ codes }: RowGroup): MultilabelRun => {
-    const run = { labels, yTrue: [] as Label[][], yPred: [] as Label[][], sampleWeight: [] as number[], omitted: { ignored: 0, missing: 0 } };
+    const run = {
+      labels,
+      yTrue: [] as Label[][],
+      yPred: [] as Label[][],
+      sampleWeight: [] as number[],
+      omitted: { ignored: 0, missing: 0 },
+    };
     selectCounts(state.counts, codes).forEach((trueCode, predictedCode, count) => {
       if (isMissing(trueCode, predictedCode)) run.omitted.missing += count;
       else {
@@ -112,7 +123,11 @@ function createRunBuilder(state: MultilabelState, context: RunContext): RunBuild
     const run = trueCodes ? buildFromRows(group, trueCodes) : buildFromPairs(group);
     const missingCount = run.omitted?.missing;
     if (missingCount && !group.codes) {
-      emitWarning(options, `skipped ${formatInteger(missingCount)} ${missingCount === 1 ? 'row' : 'rows'} with an empty cell; write [] for an empty set`, { file });
+      emitWarning(
+        options,
+        `skipped ${formatInteger(missingCount)} ${missingCount === 1 ? 'row' : 'rows'} with an empty cell; write [] for an empty set`,
+        { file },
+      );
     }
     return run.yTrue.length > 0 ? run : undefined;
   };

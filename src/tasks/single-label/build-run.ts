@@ -24,19 +24,28 @@ function buildMatrix(context: ModelContext, resolved: ResolvedModel, { codes }: 
   return withErrorContext({ file }, () => selectLabels({ ...cells, classes }, labels, warningOptions));
 }
 
-function buildSamples(context: ModelContext, resolved: ResolvedModel, group: RowGroup, rows: RowSelection): Samples | undefined {
+function buildSamples(
+  context: ModelContext,
+  resolved: ResolvedModel,
+  group: RowGroup,
+  rows: RowSelection,
+): Samples | undefined {
   const { state, request, options, file } = context;
   const { trueCodes, predScores } = state;
   const { predictedCodes } = resolved;
   let predScore = predScores?.width === 1 ? selectRows(predScores.columns[0], rows) : undefined;
   if (predScore && predScores?.missingLocation && predScore.some(Number.isNaN)) {
     const problem = 'a confidence is missing; fill it in, or delete the row';
-    if (request.predScore || context.columns.isPredScoreStated) throw createInputError(problem, predScores.missingLocation);
+    if (request.predScore || context.columns.isPredScoreStated)
+      throw createInputError(problem, predScores.missingLocation);
     if (!group.codes) emitWarning(options, `ECE is not computed: ${problem}`, { file, ...predScores.missingLocation });
     predScore = undefined;
   }
   if (!trueCodes || !(request.samples || predScore)) return undefined;
-  const yPred = predictedCodes && hasPredictions(context) ? decodeCodes(selectRows(predictedCodes, rows), resolved.predictedClasses) : undefined;
+  const yPred =
+    predictedCodes && hasPredictions(context)
+      ? decodeCodes(selectRows(predictedCodes, rows), resolved.predictedClasses)
+      : undefined;
   const yTrue = decodeCodes(selectRows(trueCodes, rows), resolved.trueClasses);
   return { yTrue, yPred, predScore, ...group.selectKeys(rows) } as Samples;
 }
@@ -71,7 +80,11 @@ export function createRunBuilder(context: ModelContext): RunBuilder {
     try {
       return request.scores && resolved.scores && selectScores(context, resolved, resolved.scores, rows);
     } catch (error) {
-      if (requiresScores(context) && (options.threshold !== undefined || context.columns.scores?.origin === 'stated' || !hasMatrix)) throw error;
+      if (
+        requiresScores(context) &&
+        (options.threshold !== undefined || context.columns.scores?.origin === 'stated' || !hasMatrix)
+      )
+        throw error;
       if (!(error instanceof ConfmatError)) throw error;
       emitWarning(options, msg`the scores are not used: ${error.text}`, error.location);
       resolved.scores = undefined;

@@ -1,16 +1,11 @@
-import { isConventionalName } from '../role-names.js';
+import { parseNumberCell } from '../../core/cell.js';
 import { createInputError, emitWarning, type WarningOptions } from '../../core/diagnostics.js';
 import { formatList, quoteValue } from '../../core/format-value.js';
 import { msg } from '../../core/message.js';
-import { parseNumberCell } from '../../core/cell.js';
 import { compareLabels, type Label } from '../../labels/label.js';
 import { getLabelKey, isBooleanKey, isIntegerKey } from '../../labels/raw-label.js';
-import {
-  createMultilabelError,
-  createScoresAsLabelsError,
-  type LabelData,
-  looksLikeScore,
-} from '../label-column.js';
+import { createMultilabelError, createScoresAsLabelsError, type LabelData, looksLikeScore } from '../label-column.js';
+import { isConventionalName } from '../role-names.js';
 
 /** A label column with the raw labels that make classes. */
 export interface ColumnLabels {

@@ -14,7 +14,9 @@ function mergeScores(parts: readonly (ScoreData | undefined)[], rowCounts: reado
   const keys = filled.some((part) => part.keys) ? [...new Set(filled.flatMap((part) => part.keys ?? []))] : undefined;
   const width = keys?.length ?? filled[0]?.width;
   if (filled.some((part) => (keys ? !part.keys : part.width !== width))) {
-    throw createInputError('the parts differ in the form or number of their scores; use identical columns in all parts');
+    throw createInputError(
+      'the parts differ in the form or number of their scores; use identical columns in all parts',
+    );
   }
   const isKept = parts.some(({ columns }) => columns.length > 0);
   const columnCount = isKept ? (width ?? 1) : 0;
@@ -39,22 +41,38 @@ function mergeScores(parts: readonly (ScoreData | undefined)[], rowCounts: reado
 }
 
 /** The state of a table from those of its consecutive parts. */
-export function mergeStates(states: readonly SingleLabelState[], groupCodeMaps: readonly (readonly number[])[], { options }: ModelPlan): SingleLabelState {
+export function mergeStates(
+  states: readonly SingleLabelState[],
+  groupCodeMaps: readonly (readonly number[])[],
+  { options }: ModelPlan,
+): SingleLabelState {
   const rowCounts = states.map(({ rowCount }) => rowCount);
-  const truth = mergeLabelData(states.map((state) => state.truth), 'true', options);
-  const predictions = states[0].predictions && mergeLabelData(states.map((state) => state.predictions as LabelData), 'pred', options);
+  const truth = mergeLabelData(
+    states.map((state) => state.truth),
+    'true',
+    options,
+  );
+  const predictions =
+    states[0].predictions &&
+    mergeLabelData(
+      states.map((state) => state.predictions as LabelData),
+      'pred',
+      options,
+    );
   const predictedCodeMaps = predictions?.codeMaps ?? [];
   const tally = new GroupTally();
   for (const [i, { counts }] of states.entries()) {
     for (const groupCode of counts.triples.keys()) {
-      selectCounts(counts, [groupCode]).forEach((row, column, count) =>
-        tally.addCell(groupCodeMaps[i][groupCode], truth.codeMaps[i][row], predictedCodeMaps[i][column], count),
-      );
+      selectCounts(counts, [groupCode]).forEach((row, column, count) => {
+        tally.addCell(groupCodeMaps[i][groupCode], truth.codeMaps[i][row], predictedCodeMaps[i][column], count);
+      });
     }
   }
   const mergeCodes = (key: 'trueCodes' | 'predictedCodes', codeMaps: readonly number[][]): Uint32Array | undefined => {
     const parts = states.flatMap((state) => state[key] ?? []);
-    return parts.length < states.length ? undefined : concatArrays(parts.map((codes, i) => codes.map((code) => codeMaps[i][code])));
+    return parts.length < states.length
+      ? undefined
+      : concatArrays(parts.map((codes, i) => codes.map((code) => codeMaps[i][code])));
   };
   return {
     rowCount: rowCounts.reduce((total, count) => total + count, 0),
@@ -63,8 +81,14 @@ export function mergeStates(states: readonly SingleLabelState[], groupCodeMaps: 
     counts: { ...tally.finish(), fractional: states.some(({ counts }) => counts.fractional) },
     trueCodes: mergeCodes('trueCodes', truth.codeMaps),
     predictedCodes: mergeCodes('predictedCodes', predictedCodeMaps),
-    scores: mergeScores(states.map(({ scores }) => scores), rowCounts),
-    predScores: mergeScores(states.map(({ predScores }) => predScores), rowCounts),
+    scores: mergeScores(
+      states.map(({ scores }) => scores),
+      rowCounts,
+    ),
+    predScores: mergeScores(
+      states.map(({ predScores }) => predScores),
+      rowCounts,
+    ),
     scoreProblem: states.find(({ scoreProblem }) => scoreProblem)?.scoreProblem,
   };
 }

@@ -1,20 +1,23 @@
-import { TOTAL_NAME } from '../role-names.js';
-import type { TaskOptions } from '../task.js';
 import { addErrorLocation, createInputError } from '../../core/diagnostics.js';
 import { quoteValue } from '../../core/format-value.js';
 import { MAX_CLASSES } from '../../core/limits.js';
 import { msg } from '../../core/message.js';
 import { getColumnClasses } from '../../labels/argmax.js';
-import { checkPadding, createRawLabelMapper, createRuleLookup, createValidityTest, IGNORED, MISSING, type PairCounts } from '../../labels/class-rules.js';
+import {
+  checkPadding,
+  createRawLabelMapper,
+  createRuleLookup,
+  createValidityTest,
+  type IGNORED,
+  MISSING,
+  type PairCounts,
+} from '../../labels/class-rules.js';
 import { createClassLimitError } from '../../labels/label.js';
 import { getLabelKey, parseLabels, toLabelKey, toRawLabel } from '../../labels/raw-label.js';
-import {
-  checkCompoundLabels,
-  checkHeaderRows,
-  checkListCells,
-  checkSameVocabulary,
-} from './label-validation.js';
 import type { LabelData } from '../label-column.js';
+import { TOTAL_NAME } from '../role-names.js';
+import type { TaskOptions } from '../task.js';
+import { checkCompoundLabels, checkHeaderRows, checkListCells, checkSameVocabulary } from './label-validation.js';
 
 export type RawTrueLabel = string | typeof IGNORED | typeof MISSING;
 /** Null is an invalid prediction. */

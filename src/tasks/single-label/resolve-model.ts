@@ -1,8 +1,3 @@
-import { type GroupCounts, GroupTally, selectCounts } from '../group-counts.js';
-import { describeColumn } from '../model-columns.js';
-import { decodeCodes, filterRows, type RowSelection, selectRows } from '../row-selection.js';
-import type { RunContext } from '../task.js';
-import { requiresScores, type SingleLabelState } from './scanner.js';
 import { ConfmatError, createInputError, emitWarning, withErrorContext } from '../../core/diagnostics.js';
 import { msg } from '../../core/message.js';
 import { throwUnknownValue } from '../../core/options.js';
@@ -16,12 +11,17 @@ import {
   resolveBinaryLabels,
   type ScoredSamples,
 } from '../../metrics/curves/binary-problem.js';
+import { type GroupCounts, GroupTally, selectCounts } from '../group-counts.js';
+import type { CellValue, LabelData } from '../label-column.js';
+import { describeColumn } from '../model-columns.js';
+import { decodeCodes, filterRows, type RowSelection, selectRows } from '../row-selection.js';
+import { roundThreshold, type ScoreArray } from '../score-reader.js';
+import type { RunContext } from '../task.js';
 import { checkCompoundLabels, checkListCells, warnOfLookalikes } from './label-validation.js';
-import { isRawLabel, type RawPrediction, resolveRawPredictions, type RawTrueLabel } from './resolve-classes.js';
+import { isRawLabel, type RawPrediction, type RawTrueLabel, resolveRawPredictions } from './resolve-classes.js';
 import { resolveScoreOrder } from './resolve-score-order.js';
 import { type ResolvedScores, resolveScores } from './resolve-scores.js';
-import type { CellValue, LabelData } from '../label-column.js';
-import { roundThreshold, type ScoreArray } from '../score-reader.js';
+import { requiresScores, type SingleLabelState } from './scanner.js';
 
 export interface ModelContext extends RunContext {
   state: SingleLabelState;
@@ -61,13 +61,14 @@ export function selectScores(
     const title = describeColumn(columns.scores?.refs[0] ?? columns);
     throw createInputError(`${title} lacks a score; give each row a finite score for every class`, location);
   };
-  const yTrue = decodeCodes(
-    selectRows(state.trueCodes as Uint32Array, selection),
-    resolved.trueClasses,
-  ) as Label[];
+  const yTrue = decodeCodes(selectRows(state.trueCodes as Uint32Array, selection), resolved.trueClasses) as Label[];
   const sampleWeight = weights && selectRows(weights, selection);
-  if ('single' in scores)
-    return { yTrue, yScore: selectColumn(scores.single), positive: scores.positive, sampleWeight };
+  if ('single' in scores) {
+    const { single, positive } = scores;
+    const samples = { yTrue, yScore: selectColumn(single), positive, sampleWeight };
+    const lacksPositive = selection && positive !== undefined && !yTrue.includes(positive);
+    return lacksPositive ? { ...samples, classes: [...new Set(resolved.trueClasses.filter(isClass))] } : samples;
+  }
   return {
     yTrue,
     yScore: new Map(scores.byClass.entries().map(([label, column]) => [label, selectColumn(column)])),
@@ -114,15 +115,23 @@ function resolveIndexClasses(context: ModelContext, counts: PairCounts): string[
       if (typeof index === 'number') visit(row, index, count);
     });
   const names = columns.pred ? undefined : columns.scores?.classes;
-  return resolveScoreOrder({ file, width, truth: state.truth, rawTrueLabels, names, forEachTrueCount, addAssumption: context.addAssumption }, options);
+  return resolveScoreOrder(
+    { file, width, truth: state.truth, rawTrueLabels, names, forEachTrueCount, addAssumption: context.addAssumption },
+    options,
+  );
 }
 
 /** Counts the predictions of a threshold that was not known during the scan. Code 0 is negative, 1 positive and 2 missing. */
-function countThresholdedRows(context: ModelContext, scores: ScoreArray, threshold: number): Pick<ResolvedModel, 'counts' | 'predictedCodes'> {
+function countThresholdedRows(
+  context: ModelContext,
+  scores: ScoreArray,
+  threshold: number,
+): Pick<ResolvedModel, 'counts' | 'predictedCodes'> {
   const { state } = context;
   const rounded = roundThreshold(threshold, state.scores?.floatBits);
   const predictedCodes = new Uint32Array(scores.length);
-  for (let row = 0; row < scores.length; row++) predictedCodes[row] = Number.isNaN(scores[row]) ? 2 : Number(scores[row] >= rounded);
+  for (let row = 0; row < scores.length; row++)
+    predictedCodes[row] = Number.isNaN(scores[row]) ? 2 : Number(scores[row] >= rounded);
   const tally = new GroupTally();
   tally.add(Math.max(3, state.truth.values.length), state.trueCodes as Uint32Array, predictedCodes, context);
   return { counts: tally.finish(), predictedCodes };
@@ -150,7 +159,11 @@ function applyThreshold(context: ModelContext, base: ResolvedModel, positive: La
   if (!state.predictions && single) {
     if (typeof threshold === 'string') {
       const trueCodes = state.trueCodes as Uint32Array;
-      const selection = filterRows(undefined, state.rowCount, (row) => isClass(trueClasses[trueCodes[row]]) && !(options.dropMissing && Number.isNaN(single[row])));
+      const selection = filterRows(
+        undefined,
+        state.rowCount,
+        (row) => isClass(trueClasses[trueCodes[row]]) && !(options.dropMissing && Number.isNaN(single[row])),
+      );
       const samples = selectScores(context, resolved, { single, positive: sides[1] }, selection) as BinaryScores;
       threshold = withErrorContext({ file }, () => selectThreshold(samples, options.threshold as 'youden'));
     }
@@ -174,19 +187,32 @@ function applyThreshold(context: ModelContext, base: ResolvedModel, positive: La
 
 function resolvePredictions(context: ModelContext, counts: PairCounts): RawPrediction[] {
   const { state, columns, rawTrueLabels, options } = context;
-  const { predictions } = model;
-  if (predictions && options.threshold === undefined && ((context.request.matrix && hasPredictions(context)) || !columns.scores)) {
+  const { predictions } = state;
+  if (
+    predictions &&
+    options.threshold === undefined &&
+    ((context.request.matrix && hasPredictions(context)) || !columns.scores)
+  ) {
     checkListCells(predictions, 'pred', options.scoreLabels !== undefined);
     const indexClasses = resolveIndexClasses(context, counts);
     const { isWeighted } = context;
     return resolveRawPredictions(
-      { truth: state.truth, rawTrueLabels, predictions, counts, indexClasses, isWeighted, isShard: context.request.isShard },
+      {
+        truth: state.truth,
+        rawTrueLabels,
+        predictions,
+        counts,
+        indexClasses,
+        isWeighted,
+        isShard: context.request.isShard,
+      },
       options,
     );
   }
   const rawLabels = rawTrueLabels.filter(isRawLabel);
   if (options.multilabel === undefined && !options.labels) checkCompoundLabels([{ data: state.truth, rawLabels }]);
-  const isDropped = (value: CellValue): boolean => value === null && options.dropMissing === true && !hasPredictions(context);
+  const isDropped = (value: CellValue): boolean =>
+    value === null && options.dropMissing === true && !hasPredictions(context);
   return predictions?.values.map((value) => (isDropped(value) ? MISSING : null)) ?? [];
 }
 
@@ -226,7 +252,8 @@ export function resolveModel(context: ModelContext): ResolvedModel {
         : (byClass.get(positive) ?? throwUnknownValue(msg`{positive}`, positive, labels));
     resolved.scores = single ? { single, positive } : { byClass };
   } else if (scores && (requiresScores(context) || positive !== undefined || findConventionalLabels(classes))) {
-    if (positive === undefined && options.threshold === undefined) withErrorContext({ file }, () => resolveBinaryLabels(classes, positive));
+    if (positive === undefined && options.threshold === undefined)
+      withErrorContext({ file }, () => resolveBinaryLabels(classes, positive));
     resolved.scores = { single: scores.single, positive };
   } else if (scores)
     emitWarning(options, msg`the scores are not used; name the class that they stand for in {positive}`, { file });

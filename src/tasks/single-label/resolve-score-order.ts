@@ -1,5 +1,3 @@
-import { normalizeClassName } from '../role-names.js';
-import type { TaskOptions } from '../task.js';
 import { createInputError } from '../../core/diagnostics.js';
 import { formatList } from '../../core/format-value.js';
 import { msg } from '../../core/message.js';
@@ -8,8 +6,10 @@ import { compareLabels } from '../../labels/label.js';
 import { getLabelKey, parseLabels } from '../../labels/raw-label.js';
 import { type ArgmaxCount, checkAssumedOrder } from '../../labels/score-order.js';
 import type { CellVisitor } from '../../labels/tally.js';
-import { createLabelMapper, getOneHotClasses, isRawLabel, type RawTrueLabel, toRawLabels } from './resolve-classes.js';
 import type { LabelData } from '../label-column.js';
+import { normalizeClassName } from '../role-names.js';
+import type { TaskOptions } from '../task.js';
+import { createLabelMapper, getOneHotClasses, isRawLabel, type RawTrueLabel, toRawLabels } from './resolve-classes.js';
 
 export interface ScoreOrderContext {
   file: string;

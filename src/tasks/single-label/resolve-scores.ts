@@ -1,16 +1,16 @@
-import { describeColumn, type ScoreColumns } from '../model-columns.js';
-import { getHeadingClass } from '../role-names.js';
-import type { TaskOptions } from '../task.js';
-import type { SingleLabelState } from './scanner.js';
 import { createInputError, emitWarning } from '../../core/diagnostics.js';
 import { formatList, quoteValue } from '../../core/format-value.js';
 import { msg } from '../../core/message.js';
 import { getLabelKey, parseLabels } from '../../labels/raw-label.js';
 import { Tally } from '../../labels/tally.js';
 import { findConventionalLabels } from '../../metrics/curves/binary-problem.js';
+import { describeColumn, type ScoreColumns } from '../model-columns.js';
+import { getHeadingClass } from '../role-names.js';
+import type { ScoreArray, ScoreData } from '../score-reader.js';
+import type { TaskOptions } from '../task.js';
 import { createLabelMapper, isRawLabel, type RawTrueLabel } from './resolve-classes.js';
 import { resolveScoreOrder } from './resolve-score-order.js';
-import type { ScoreArray, ScoreData } from '../score-reader.js';
+import type { SingleLabelState } from './scanner.js';
 
 /** Scores whose classes are known: a column for each class, or one column. */
 export type ResolvedScores = { byClass: Map<string, ScoreArray> } | { single: ScoreArray; positive?: string };
@@ -129,8 +129,15 @@ function resolveSingle(context: ScoreContext, scores: ScoreArray, options: TaskO
   if (columns.origin === 'pred' && scores.every((score: number) => Number.isInteger(score))) {
     throw createInputError(msg`${title} holds classes, not scores; name the column of scores in {score}`, { file });
   }
-  if (columns.origin === 'inferred' && hasPredictedColumn && scores.every((score: number) => score === 0 || score === 1)) {
-    throw createInputError(msg`${title} holds only 0 and 1, like a pass or fail mark; name it in {score} to use it, or set {score:false}`, { file });
+  if (
+    columns.origin === 'inferred' &&
+    hasPredictedColumn &&
+    scores.every((score: number) => score === 0 || score === 1)
+  ) {
+    throw createInputError(
+      msg`${title} holds only 0 and 1, like a pass or fail mark; name it in {score} to use it, or set {score:false}`,
+      { file },
+    );
   }
   const mayBeConfidence = scores.every((score: number) => !(score < 0.5 || score > 1));
   const separated = hasPredictedColumn && trueKeys.size <= 2 ? findSeparatedClass(context, scores, options) : undefined;

@@ -56,7 +56,8 @@ export class SingleLabelScanner implements ModelScanner<SingleLabelState> {
     const hasScoreRows = scores && (scores.refs.length > 1 || scores.refs[0].isNested === true);
     const isCountedLater = typeof threshold === 'string' || (threshold !== undefined && hasScoreRows);
     // The positive class of a lone score may follow from its heading.
-    const needsHeading = threshold !== undefined && (scores?.origin === 'pred' || /[_ .:]/.test(scores?.refs[0].name ?? ''));
+    const needsHeading =
+      threshold !== undefined && (scores?.origin === 'pred' || /[_ .:]/.test(scores?.refs[0].name ?? ''));
     this.keepsScores = request.scores !== undefined || isCountedLater || needsHeading;
     this.truth = new LabelColumn(describeColumn(columns.truth), 'true', options);
     if (pred || (scores && request.matrix && !isCountedLater)) {
@@ -72,7 +73,11 @@ export class SingleLabelScanner implements ModelScanner<SingleLabelState> {
 
   listColumns(): ColumnRef[] {
     const { columns } = this.plan;
-    return listModelColumns({ ...columns, scores: this.scores && columns.scores, predScore: this.predScores && columns.predScore });
+    return listModelColumns({
+      ...columns,
+      scores: this.scores && columns.scores,
+      predScore: this.predScores && columns.predScore,
+    });
   }
 
   update(batch: EncodedBatch): void {
@@ -88,7 +93,12 @@ export class SingleLabelScanner implements ModelScanner<SingleLabelState> {
     const predictedCodes = columns.pred
       ? predictions.encode(batch.getCells(columns.pred), batch)
       : this.predictFromScores(block as ScoreBlock, batch, predictions);
-    this.tally.add(Math.max(truth.data.values.length, predictions.data.values.length), trueCodes, predictedCodes, batch);
+    this.tally.add(
+      Math.max(truth.data.values.length, predictions.data.values.length),
+      trueCodes,
+      predictedCodes,
+      batch,
+    );
     if (this.keepsRows) this.predictedCodes.append(predictedCodes);
   }
 
@@ -115,7 +125,11 @@ export class SingleLabelScanner implements ModelScanner<SingleLabelState> {
     if (isSingleScore && isMulticlass && !requiresScores(this.plan)) this.scores = undefined;
   }
 
-  private readScores(reader: 'scores' | 'predScores', batch: EncodedBatch, isRequired: boolean): ScoreBlock | undefined {
+  private readScores(
+    reader: 'scores' | 'predScores',
+    batch: EncodedBatch,
+    isRequired: boolean,
+  ): ScoreBlock | undefined {
     try {
       return this[reader]?.read(batch);
     } catch (error) {
