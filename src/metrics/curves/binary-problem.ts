@@ -20,6 +20,8 @@ export interface BinaryScores {
   /** @internal All classes of the run, where these samples are a group that lacks some. */
   classes?: readonly Label[] | undefined;
   sampleWeight?: ArrayLike<number> | undefined;
+  /** States that the scores are no probabilities, even if all lie between 0 and 1. */
+  logits?: boolean | undefined;
 }
 
 /** One score a class: a row for each sample, a tensor of such rows, or a Map from each class to its column. */
@@ -33,6 +35,8 @@ export interface PerClassScores {
   /** Whether `yTrue` holds a list of labels, or a row of indicators, for each sample. */
   multilabel?: boolean | undefined;
   sampleWeight?: ArrayLike<number> | undefined;
+  /** States that the scores are no probabilities, even if all lie between 0 and 1. */
+  logits?: boolean | undefined;
 }
 
 export type ScoredSamples = BinaryScores | PerClassScores;
@@ -43,6 +47,7 @@ export const SCORED_SAMPLE_KEYS = [
   'sampleWeight',
   'positive',
   'classes',
+  'logits',
   'labels',
   'scoreLabels',
   'multilabel',
@@ -64,6 +69,7 @@ export interface BinarizedScores {
   kind: 'binary' | 'multiclass' | 'multilabel';
   /** One for a single score, and else one for each class. */
   problems: BinaryProblem[];
+  areLogits?: boolean | undefined;
 }
 
 const CONVENTIONS: readonly [Label, Label][] = [
@@ -196,6 +202,7 @@ export function binarizeTargets(input: ScoredSamples): BinarizedScores {
     const sides = resolveBinaryLabels((input as BinaryScores).classes ?? classes, positive);
     return {
       kind: 'binary',
+      areLogits: input.logits,
       problems: [
         createProblem(
           positive ?? sides[1],
@@ -220,6 +227,7 @@ export function binarizeTargets(input: ScoredSamples): BinarizedScores {
       : resolveBinaryLabels(scoredClasses, label);
   return {
     kind: multilabel ? 'multilabel' : 'multiclass',
+    areLogits: input.logits,
     problems: [...columns].map(([label, scores]) => createProblem(label, getSides(label), scores)),
   };
 }

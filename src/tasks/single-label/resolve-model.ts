@@ -63,9 +63,10 @@ export function selectScores(
   };
   const yTrue = decodeCodes(selectRows(state.trueCodes as Uint32Array, selection), resolved.trueClasses) as Label[];
   const sampleWeight = weights && selectRows(weights, selection);
+  const logits = columns.scores?.refs.every(({ name }) => /logit/i.test(name)) ? { logits: true } : {};
   if ('single' in scores) {
     const { single, positive } = scores;
-    const samples = { yTrue, yScore: selectColumn(single), positive, sampleWeight };
+    const samples = { yTrue, yScore: selectColumn(single), positive, sampleWeight, ...logits };
     const lacksPositive = selection && positive !== undefined && !yTrue.includes(positive);
     return lacksPositive ? { ...samples, classes: [...new Set(resolved.trueClasses.filter(isClass))] } : samples;
   }
@@ -73,6 +74,7 @@ export function selectScores(
     yTrue,
     yScore: new Map(scores.byClass.entries().map(([label, column]) => [label, selectColumn(column)])),
     sampleWeight,
+    ...logits,
   };
 }
 
