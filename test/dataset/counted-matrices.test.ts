@@ -1,4 +1,5 @@
 import { classificationReport, confusionMatrixFromCounts, formatMatrix, readMatrix } from 'confmat';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { expectError, IGNORE_WARNINGS } from '../support/expect';
 
@@ -39,6 +40,15 @@ test.each([
   ],
   ['totals in another language', ';cat;dog;Summe\ncat;10;1;11\ndog;5;20;25\nSumme;15;21;36', PETS],
   ['metrics in the margins', ',cat,dog,recall\ncat,10,1,0.91\ndog,5,20,0.8\nprecision,0.67,0.95,', PETS],
+  ['NumPy under a title', 'Actual vs predicted:\n[[10  1]\n [ 5 20]]\nAccuracy: 0.83', [0, 1]],
+  ['NumPy after a title', 'cm = [[10  1]\n [ 5 20]]', [0, 1]],
+  ['a title of role names', 'Actual vs Predicted\n    cat dog\ncat  10   1\ndog   5  20', PETS],
+  ['axis names beside and above', ',,Predicted,\n,,cat,dog\nActual,cat,10,1\n,dog,5,20', PETS],
+  ['repeated axis names, transposed', ',,Actual,Actual\n,,0,1\nPredicted,0,10,5\nPredicted,1,1,20', [0, 1]],
+  ['axis names in aligned text', '           Predicted\n           cat dog\nActual cat  10   1\n       dog   5  20', PETS],
+  ['headings in another letter case', ',Cat,DOG\ncat,10,1\ndog,5,20', PETS],
+  ['classes named like roles', 'Prediction label target\nlabel 10 5\ntarget 1 20', ['label', 'target']],
+  ['a word after a digit', ',0,other\n0,10,1\nother,5,20', ['0', 'other']],
   ['outcomes in a row', 'TP,FP,FN,TN\n20,1,5,10', [0, 1]],
   ['outcomes in a column', 'true negatives,10\nfalse positives,1\nfalse negatives,5\ntrue positives,20', [0, 1]],
   [
@@ -65,6 +75,9 @@ test.each([
 test.each([
   ['10,1,11\n5,20,25\n15,21,36', /sums of the others.*`labels`/],
   [',cat,dog\ncat,10,1\ndog,5', /line 3: the row lacks a count/],
+  [',a,b\na,1,2\nb,3,4\n\nTest set\n,a,b\na,5,6\nb,7,8', /line 7: a second block/],
+  ['1.5,0.2\n0.3,2.5', /`rowAxis`/],
+  [',Actual,\n,a,b\na,1,2\nb,3,4', /`rowAxis`/],
   ['[[1 2 ... 3]\n ...\n [4 5 ... 6]]', /abbreviated/],
   ['y_true,y_pred,count\ncat,cat,10\ndog,cat,5\nTotal,Total,15', /sum of the others/],
   ['id,y_true,y_pred,count\n1,a,a,10\n2,a,a,5', /`weight`.*`weight: false`/],
@@ -76,6 +89,7 @@ test('a class named like a total is kept when it is not one', async () => {
 
 test.each([
   [',a,b\na,0.9,0.1\nb,0.5,0.5', 'true'],
+  [',a,b,c\na,0.666,0.166,0.166\nb,0.076,0.846,0.076\nc,0.0,0.428,0.571', 'true'],
   [',a,b\na,90.9%,9.1%\nb,20.0%,80.0%', 'true'],
   [',a,b\na,66.7,4.8\nb,33.3,95.2', 'pred'],
 ])('%j holds rates, and has no report', async (text, rates) => {
@@ -114,4 +128,22 @@ test('class rules apply to a counted matrix', async () => {
     leftOut: [['c', null, 5]],
     omitted: { ignored: 6 },
   });
+});
+
+const CLASS_NAMES = ['0', '1', '2', '10', 'other', 'target', 'label', 'score', 'pred', 'none', 'a b'];
+
+test('every row of a labelled matrix is counted, whatever its classes are named', () =>
+  fc.assert(
+    fc.asyncProperty(fc.shuffledSubarray(CLASS_NAMES, { minLength: 2 }), fc.constantFrom('', 'Actual', 'true / predicted'), async (names, corner) => {
+      const counts = names.map((_, row) => names.map((__, column) => 100 + 7 * row + column));
+      const matrix = await read([[corner, ...names], ...counts.map((row, i) => [names[i], ...row])].join('\n'));
+      expect([matrix.labels.map(String), matrix.toArray()]).toEqual([names, counts]);
+    }),
+    { numRuns: 500 },
+  ));
+
+test.each([false, true])('CSV reads back invalid predictions and classes outside labels (transpose: %s)', async (transpose) => {
+  const matrix = await read('y_true,y_pred\na,a\na,\nb,c\nc,a\nb,b', { labels: ['a', 'b'], countInvalid: true });
+  expect(matrix.leftOut).toHaveLength(3);
+  expect((await read(formatMatrix(matrix, { format: 'csv', transpose }))).toJSON()).toEqual(matrix.toJSON());
 });

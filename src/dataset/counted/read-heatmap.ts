@@ -13,7 +13,7 @@ import { READ_OPTIONS, type ReadOptions } from '../read-options.js';
 import { EMPTY_VALUE, type LabelledGrid, parseLabelledGrid } from './labelled-grid.js';
 
 /** A table of numbers, as `renderHeatmap` takes it. An empty cell is NaN. */
-export interface HeatmapData {
+export interface HeatmapTable {
   values: number[][];
   rowLabels?: readonly string[] | undefined;
   columnLabels?: readonly string[] | undefined;
@@ -104,7 +104,7 @@ function parseValues({ cells, locate, pointMayGroup }: LabelledGrid): number[][]
  * @example
  * const png = await renderHeatmap(await readHeatmap('grid.csv'));
  */
-export async function readHeatmap(source: Source, options: HeatmapReadOptions = {}): Promise<HeatmapData> {
+export async function readHeatmap(source: Source, options: HeatmapReadOptions = {}): Promise<HeatmapTable> {
   validateOptions(options, HEATMAP_READ_OPTIONS);
   using bytes = await openSource(source, options);
   const grid = await findGrid(
