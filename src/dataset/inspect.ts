@@ -34,7 +34,9 @@ function sampleFields(cells: Iterable<readonly [path: string, value: unknown]>):
     if (typeof value === 'number' || typeof value === 'boolean') return value;
     const isList = Array.isArray(value) || ArrayBuffer.isView(value);
     const items = isList ? Array.prototype.slice.call(value, 0, MAX_VALUE_LENGTH) : [];
-    const text = isList ? `[${items.map((item) => (typeof item === 'object' ? '…' : item)).join(', ')}]` : String(value);
+    const text = isList
+      ? `[${items.map((item) => (typeof item === 'object' ? '…' : item)).join(', ')}]`
+      : String(value);
     return text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH).toWellFormed()}…` : text;
   };
   const visit = (path: string, value: unknown, depth: number): void => {

@@ -45,9 +45,14 @@ test.each([
   ['a title of role names', 'Actual vs Predicted\n    cat dog\ncat  10   1\ndog   5  20', PETS],
   ['axis names beside and above', ',,Predicted,\n,,cat,dog\nActual,cat,10,1\n,dog,5,20', PETS],
   ['repeated axis names, transposed', ',,Actual,Actual\n,,0,1\nPredicted,0,10,5\nPredicted,1,1,20', [0, 1]],
-  ['axis names in aligned text', '           Predicted\n           cat dog\nActual cat  10   1\n       dog   5  20', PETS],
+  [
+    'axis names in aligned text',
+    '           Predicted\n           cat dog\nActual cat  10   1\n       dog   5  20',
+    PETS,
+  ],
   ['headings in another letter case', ',Cat,DOG\ncat,10,1\ndog,5,20', PETS],
   ['classes named like roles', 'Prediction label target\nlabel 10 5\ntarget 1 20', ['label', 'target']],
+  ['classes that start with an axis name', ',pred a,pred b\npred a,10,1\npred b,5,20', ['pred a', 'pred b']],
   ['a word after a digit', ',0,other\n0,10,1\nother,5,20', ['0', 'other']],
   ['outcomes in a row', 'TP,FP,FN,TN\n20,1,5,10', [0, 1]],
   ['outcomes in a column', 'true negatives,10\nfalse positives,1\nfalse negatives,5\ntrue positives,20', [0, 1]],
@@ -134,16 +139,23 @@ const CLASS_NAMES = ['0', '1', '2', '10', 'other', 'target', 'label', 'score', '
 
 test('every row of a labelled matrix is counted, whatever its classes are named', () =>
   fc.assert(
-    fc.asyncProperty(fc.shuffledSubarray(CLASS_NAMES, { minLength: 2 }), fc.constantFrom('', 'Actual', 'true / predicted'), async (names, corner) => {
-      const counts = names.map((_, row) => names.map((__, column) => 100 + 7 * row + column));
-      const matrix = await read([[corner, ...names], ...counts.map((row, i) => [names[i], ...row])].join('\n'));
-      expect([matrix.labels.map(String), matrix.toArray()]).toEqual([names, counts]);
-    }),
+    fc.asyncProperty(
+      fc.shuffledSubarray(CLASS_NAMES, { minLength: 2 }),
+      fc.constantFrom('', 'Actual', 'true / predicted'),
+      async (names, corner) => {
+        const counts = names.map((_, row) => names.map((__, column) => 100 + 7 * row + column));
+        const matrix = await read([[corner, ...names], ...counts.map((row, i) => [names[i], ...row])].join('\n'));
+        expect([matrix.labels.map(String), matrix.toArray()]).toEqual([names, counts]);
+      },
+    ),
     { numRuns: 500 },
   ));
 
-test.each([false, true])('CSV reads back invalid predictions and classes outside labels (transpose: %s)', async (transpose) => {
-  const matrix = await read('y_true,y_pred\na,a\na,\nb,c\nc,a\nb,b', { labels: ['a', 'b'], countInvalid: true });
-  expect(matrix.leftOut).toHaveLength(3);
-  expect((await read(formatMatrix(matrix, { format: 'csv', transpose }))).toJSON()).toEqual(matrix.toJSON());
-});
+test.each([false, true])(
+  'CSV reads back invalid predictions and classes outside labels (transpose: %s)',
+  async (transpose) => {
+    const matrix = await read('y_true,y_pred\na,a\na,\nb,c\nc,a\nb,b', { labels: ['a', 'b'], countInvalid: true });
+    expect(matrix.leftOut).toHaveLength(3);
+    expect((await read(formatMatrix(matrix, { format: 'csv', transpose }))).toJSON()).toEqual(matrix.toJSON());
+  },
+);

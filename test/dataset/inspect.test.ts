@@ -44,16 +44,20 @@ const COLUMNS = {
 
 test('the reported options reproduce the reading', () =>
   fc.assert(
-    fc.asyncProperty(fc.shuffledSubarray(Object.keys(COLUMNS)), fc.constantFrom('Actual', 'y_true', 'label'), async (names, trueName) => {
-      const rows = Array.from({ length: 20 }, (_, i) => [i % 2, ...names.map((name) => COLUMNS[name](i))]);
-      const text = [[trueName, ...names], ...rows].join('\n');
-      const { options, error } = await inspect(text);
-      const evaluate = (stated) => evaluateRuns(Buffer.from(text), { ...IGNORE_WARNINGS, ...stated });
-      if (error) return expectError(() => evaluate({}), /./);
-      const toNumbers = (result) => JSON.stringify(result, (key, value) => (key === 'sources' ? undefined : value));
-      expect(options.true).toBe(trueName);
-      expect(toNumbers(await evaluate(options))).toBe(toNumbers(await evaluate({})));
-    }),
+    fc.asyncProperty(
+      fc.shuffledSubarray(Object.keys(COLUMNS)),
+      fc.constantFrom('Actual', 'y_true', 'label'),
+      async (names, trueName) => {
+        const rows = Array.from({ length: 20 }, (_, i) => [i % 2, ...names.map((name) => COLUMNS[name](i))]);
+        const text = [[trueName, ...names], ...rows].join('\n');
+        const { options, error } = await inspect(text);
+        const evaluate = (stated) => evaluateRuns(Buffer.from(text), { ...IGNORE_WARNINGS, ...stated });
+        if (error) return expectError(() => evaluate({}), /./);
+        const toNumbers = (result) => JSON.stringify(result, (key, value) => (key === 'sources' ? undefined : value));
+        expect(options.true).toBe(trueName);
+        expect(toNumbers(await evaluate(options))).toBe(toNumbers(await evaluate({})));
+      },
+    ),
   ));
 
 test.each([

@@ -76,6 +76,9 @@ test.each([
 
 test('a partition column may start with an underscore, and NULL is an ordinary value', async () => {
   const directory = writeDirectory({ '_g=NULL/part-0.csv': ROWS, '_g=x/part-0.csv': ROWS, 'README.md': 'text' });
-  const { matrix } = await readPredictions(directory, { true: '_g', pred: '_g' });
-  expect([matrix.labels, matrix.toArray().flat()]).toEqual([['NULL', 'x'], [3, 0, 0, 3]]);
+  const { matrix } = await readPredictions(directory, { true: '_g', pred: 'y_pred', labelMap: { a: 'x', b: 'x' } });
+  expect([matrix.labels, matrix.toArray().flat()]).toEqual([
+    ['NULL', 'x'],
+    [0, 3, 0, 3],
+  ]);
 });

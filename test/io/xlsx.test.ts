@@ -4,14 +4,16 @@ import { expect, test } from 'vitest';
 import { expectError } from '../support/expect';
 import { resolveProjectPath } from '../support/files';
 
-const readFixture = (name, options = {}) => readMatrix(resolveProjectPath(`test/fixtures/inputs/xlsx/${name}.xlsx`), options);
+const readFixture = (name, options = {}) =>
+  readMatrix(resolveProjectPath(`test/fixtures/inputs/xlsx/${name}.xlsx`), options);
 const createText = (text) => `<c t="inlineStr"><is><t>${text}</t></is></c>`;
 const HEADER = `<row>${['y_true', 'y_pred', 'note'].map(createText).join('')}</row>`;
 
 function createWorkbook(rows, parts = {}) {
   const files = {
     'xl/workbook.xml': '<workbook><sheets><sheet name="a" r:id="r1"/></sheets></workbook>',
-    'xl/_rels/workbook.xml.rels': '<Relationships><Relationship Id="r1" Type="x/worksheet" Target="s.xml"/></Relationships>',
+    'xl/_rels/workbook.xml.rels':
+      '<Relationships><Relationship Id="r1" Type="x/worksheet" Target="s.xml"/></Relationships>',
     'xl/s.xml': `<worksheet><sheetData>${HEADER}${rows}</sheetData></worksheet>`,
     ...parts,
   };
@@ -39,10 +41,13 @@ test('refuses an uncalculated formula only in a column that is used', async () =
 });
 
 test('decodes rich text, entities and dates, and omits phonetic guides', async () => {
-  const workbook = createWorkbook('<row><c t="s"><v>0</v></c><c s="1"><v>45292</v></c></row><row><c s="1"><v>45292</v></c><c t="s"><v>0</v></c></row>', {
-    'xl/sharedStrings.xml': '<sst><si><r><t>R&amp;</t></r><r><t>D_x0021_</t></r><rPh><t>x</t></rPh></si></sst>',
-    'xl/styles.xml': '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>',
-  });
+  const workbook = createWorkbook(
+    '<row><c t="s"><v>0</v></c><c s="1"><v>45292</v></c></row><row><c s="1"><v>45292</v></c><c t="s"><v>0</v></c></row>',
+    {
+      'xl/sharedStrings.xml': '<sst><si><r><t>R&amp;</t></r><r><t>D_x0021_</t></r><rPh><t>x</t></rPh></si></sst>',
+      'xl/styles.xml': '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>',
+    },
+  );
   expect((await readMatrix(workbook)).labels).toEqual(['2024-01-01', 'R&D!']);
 });
 

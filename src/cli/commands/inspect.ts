@@ -1,9 +1,9 @@
 import { type InputDescription, inspectInput } from '../../api/inspect-input.js';
 import { listInputs } from '../../api/read-inputs.js';
 import { formatDiagnostic } from '../../core/diagnostics.js';
-import { omitOptions } from '../../core/options.js';
 import { escapeControlCharacters, formatList } from '../../core/format-value.js';
 import { defineChoiceOption } from '../../core/option-rules.js';
+import { omitOptions } from '../../core/options.js';
 import type { CommandDefinition } from '../command.js';
 import { FILES_HELP, INPUT_FLAGS, type InputFlags, toInputs } from '../inputs.js';
 import { clearProgress, formatFlag, TERMINAL_HANDLERS } from '../messages.js';

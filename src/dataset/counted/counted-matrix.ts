@@ -79,20 +79,28 @@ function readValues({ cells, pointMayGroup, locate }: LabelledGrid): Float64Arra
 }
 
 /** Removes a prefix that all labels share, and the apostrophe that keeps a spreadsheet from running a label. */
-function cleanLabels(labels: readonly string[]): string[] {
+function cleanLabels(labels: readonly string[], otherAxis: readonly string[] = []): string[] {
   const prefixedCount = labels.filter((label) => AXIS_PREFIX.test(label)).length;
-  const hasPrefix =
-    prefixedCount > 0 && prefixedCount >= labels.length - 1 && AXIS_PREFIX.test(labels[Math.min(1, labels.length - 1)]);
-  return labels.map((label) => (hasPrefix ? removeAxisPrefix(label) : label).replace(/^'(?=\s*[=+\-@])/, ''));
+  const isShared = prefixedCount >= labels.length - 1 && AXIS_PREFIX.test(labels[Math.min(1, labels.length - 1)]);
+  // In aligned text, the name of the row axis stands before one label.
+  const hasPrefix = (label: string): boolean =>
+    !otherAxis.includes(label) && (isShared || otherAxis.includes(removeAxisPrefix(label)));
+  return labels.map((label) =>
+    (prefixedCount > 0 && hasPrefix(label) ? removeAxisPrefix(label) : label).replace(/^'(?=\s*[=+\-@])/, ''),
+  );
 }
 
 /** What the rows are, if a title or a prefix says so. */
 function findRowAxis(grid: LabelledGrid): 'true' | 'pred' | undefined {
   const findRole = (name = ''): 'true' | 'pred' | undefined =>
     (['pred', 'true'] as const).find((role) => isConventionalName(name, role));
-  const findPrefixRole = (labels: readonly string[] = []) => findRole(AXIS_PREFIX.exec(labels[0] ?? '')?.[1]);
-  const rowRole = findRole(grid.rowTitle) ?? findPrefixRole(grid.rowLabels);
-  const prefixRole = findPrefixRole(grid.columnLabels);
+  const { rowLabels = [], columnLabels = [] } = grid;
+  // A class may itself be named "predicted churn", and then both axes have it.
+  const [rowPrefix, columnPrefix] = [rowLabels, columnLabels].map(([label = '']) =>
+    rowLabels.includes(label) && columnLabels.includes(label) ? undefined : AXIS_PREFIX.exec(label)?.[1],
+  );
+  const rowRole = findRole(grid.rowTitle) ?? findRole(rowPrefix);
+  const prefixRole = findRole(columnPrefix);
   const columnRole = prefixRole ?? findRole(grid.columnTitle);
   if (rowRole) return rowRole;
   if (columnRole === 'pred') return 'true';
@@ -115,7 +123,8 @@ function labelValues(grid: LabelledGrid, options: ReadOptions): NumericGrid | un
   const width = cells[0]?.length ?? 0;
   if (Math.max(width, cells.length) > MAX_CLASSES + 2)
     throw addErrorLocation(createClassLimitError('the matrix'), { file: name });
-  const [rowLabels, headings] = [grid.rowLabels, grid.columnLabels].map((labels) => labels && cleanLabels(labels));
+  const rowLabels = grid.rowLabels && cleanLabels(grid.rowLabels, grid.columnLabels);
+  const headings = grid.columnLabels && cleanLabels(grid.columnLabels, grid.rowLabels);
   const columnLabels = headings && matchLetterCase(headings, rowLabels ?? []);
   const columnKeys = new Set(columnLabels?.map(getLabelKey));
   const sharedCount = rowLabels?.filter((label) => columnKeys.has(getLabelKey(label))).length ?? 0;

@@ -36,6 +36,8 @@ function isCrossTable([header, ...rows]: Rows, isCertainHeader: boolean): boolea
 function mayBeMatrix({ table, firstRows, headerRank }: CellSource): boolean {
   const header = getColumnNames(table);
   if (isCrossTable([header, ...firstRows], headerRank === 2)) return true;
+  // The supposed header is only the name of the column axis.
+  if (header[0] === '' && new Set(header).size === 2 && firstRows[0]?.[0] === '') return true;
   const [next = [], ...rest] = firstRows;
   const hasCounts = (cells: readonly string[], start: number): boolean =>
     cells.length > start && cells.slice(start).every(isNumberCell);
