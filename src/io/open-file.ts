@@ -56,6 +56,7 @@ const MAX_HEAD_LENGTH = 1_000_000;
 const MAX_PRINTOUT_LENGTH = 50_000_000;
 const PRINTED_MATRIX_START = /^[^[]*[\n:=] *(?:(?:array|tensor)\()?\[\[ *\d/;
 const JSON_EXTENSION = /\.(jsonl?|ndjson)(\.(gz|zst))?$/i;
+const JSON_LINES_EXTENSION = /\.(jsonl|ndjson)(\.(gz|zst))?$/i;
 const CSV_EXTENSION = /\.[ct]sv(\.(gz|zst))?$/i;
 const JSON_START = /^\s*(\{\s*["}']|\[\s*([[{"\]]|-?\d(?!\d*,\])))/;
 const JSON_LINES_START = /^\s*\{[^\n]*\}[^\S\n]*\n\s*\{/;
@@ -92,7 +93,9 @@ function readHead(text: TextSource, isDocument: boolean): Promise<string> {
 async function openDocument(source: ByteSource, text: TextSource, start: string): Promise<FileContent> {
   // One line may be the whole document.
   if (!JSON_LINES_START.test(start)) source.retain();
-  if (JSON_LINES_START.test(start) || JSON_LINES_START.test(await readHead(text, true))) {
+  const isSingleRecord =
+    JSON_LINES_EXTENSION.test(source.name) && /^\s*\{.*\S\s*$/.test(start) && !start.includes('"confmat-matrix"');
+  if (isSingleRecord || JSON_LINES_START.test(start) || JSON_LINES_START.test(await readHead(text, true))) {
     const table = await (await import('./json-lines.js')).openJsonLines(text);
     return { kind: 'table', table };
   }
@@ -139,7 +142,7 @@ async function openTextFile(source: ByteSource, options: FormatOptions): Promise
   return { kind: 'cells', ...openDelimited(text, await readHead(text, false), options) };
 }
 
-/** Detects the format by content. The extension only decides between JSON and delimited text. */
+/** Detects the format by content. The extension only decides between JSON, JSON Lines of one line, and delimited text. */
 export async function openFile(source: ByteSource, options: FormatOptions): Promise<FileContent> {
   const { name, magic } = source;
   if (magic.startsWith('PAR1'))
