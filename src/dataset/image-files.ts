@@ -70,8 +70,9 @@ export function listImageFiles(
 export function pairImageFiles(
   truths: ReadonlyMap<string, ImageFile>,
   predictions: ReadonlyMap<string, ImageFile>,
+  otherIds: readonly string[] = [],
 ): ImageFilePair[] {
-  const ids = [...new Set([...truths.keys(), ...predictions.keys()])].sort(compareLabels);
+  const ids = [...new Set([...truths.keys(), ...predictions.keys(), ...otherIds])].sort(compareLabels);
   return ids.map((id) => ({ id, truth: truths.get(id), predicted: predictions.get(id) }));
 }
 

@@ -1,5 +1,6 @@
 import { addErrorLocation, createInputError, createOptionError } from '../core/diagnostics.js';
 import { MAX_CLASSES } from '../core/limits.js';
+import { parseLiteral } from '../core/literal.js';
 import { msg } from '../core/message.js';
 import { checkPadding, createRuleLookup, decodeCounts, isClass, resolveClasses } from '../labels/class-rules.js';
 import { createClassLimitError, type Label } from '../labels/label.js';
@@ -43,6 +44,11 @@ export interface UnitState<Matcher, Details> {
 const SCORE_OPTIONS = ['score', 'predScore', 'scoreLabels', 'positive', 'thresholdFrom'];
 const OTHER_OPTIONS = ['multilabel', 'rowAxis', 'threshold', 'iou', 'scheme'];
 
+/** Delimited text has lists as JSON or as Python prints them. */
+function parseCell(cell: unknown): unknown {
+  return typeof cell === 'string' ? (parseLiteral(cell) ?? cell) : cell;
+}
+
 function createScanner<Matcher extends UnitMatcher<Details>, Details>(
   definition: UnitTaskDefinition<Matcher, Details>,
   { columns, options, request }: ModelPlan,
@@ -72,7 +78,11 @@ function createScanner<Matcher extends UnitMatcher<Details>, Details>(
             );
           }
           if (isMissing) samples.omit('missing', 1);
-          details.push(isMissing ? undefined : matcher.matchRow(trueCells[row], predictedCells[row], samples));
+          details.push(
+            isMissing
+              ? undefined
+              : matcher.matchRow(parseCell(trueCells[row]), parseCell(predictedCells[row]), samples),
+          );
         } catch (error) {
           throw addErrorLocation(error, batch.locate(row));
         }

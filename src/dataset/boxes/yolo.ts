@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { addErrorLocation, createInputError, createLimitError, emitWarning } from '../../core/diagnostics.js';
 import { formatInteger, quoteValue } from '../../core/format-value.js';
@@ -109,8 +109,7 @@ function readBoxes(file: ImageFile, isPrediction: boolean, namesFile: NamesFile 
 export async function openYolo(
   truePath: string,
   predictedPaths: readonly string[],
-  options: ReadOptions,
-  usesNames: boolean,
+  options: ReadOptions & { usesNames: boolean; peerPaths?: readonly string[] },
 ): Promise<{ table: Table; categoryNames: CategoryNames }> {
   const truths = listImageFiles([truePath], YOLO_FILES, options);
   if (truths.size === 0) throw createInputError(`${truePath} has no ${YOLO_FILES.description}`);
@@ -123,11 +122,15 @@ export async function openYolo(
       `${truePath} and ${name} have no file name in common (${trueId} and ${predictedId}); give the files of one image the same path in both`,
     );
   }
-  const namesFile = usesNames ? await findNamesFile(truePath) : undefined;
+  const namesFile = options.usesNames ? await findNamesFile(truePath) : undefined;
   const format = `YOLO files, joined with ${truePath} by file name${namesFile ? `, with the names of ${namesFile.path}` : ''}`;
+  // An image with no object and no detection has no file here, but is still compared with another model's detections.
+  const peerIds = (options.peerPaths ?? [])
+    .filter((path) => !predictedPaths.includes(path) && statSync(path, { throwIfNoEntry: false })?.isDirectory())
+    .flatMap((path) => [...listImageFiles([path], YOLO_FILES, { onWarning: () => {} }).keys()]);
   const table = createImageTable(
     { name, format },
-    pairImageFiles(truths, predictions),
+    pairImageFiles(truths, predictions, peerIds),
     (file, side) => (file ? readBoxes(file, side === 'predicted', namesFile) : []),
     options,
   );

@@ -9,8 +9,12 @@ import type { ReadOptions } from '../read-options.js';
 import { type ColumnSources, isColumnSources } from './column-sources.js';
 import type { Input, Opened, OpenedTable } from './open-input.js';
 
-/** With `names`, labels stay the category ids that it names. */
-type TaskInputOptions = ReadOptions & { names?: unknown };
+interface TaskInputOptions extends ReadOptions {
+  /** If set, labels stay the category ids that it names. */
+  names?: unknown;
+  /** The predictions of all models that are read together. */
+  peerPaths?: readonly string[];
+}
 
 type Opener = (input: Input, options: ReadOptions) => Promise<Opened>;
 
@@ -84,7 +88,10 @@ export async function openImageFiles(
   }
   if (options.task !== 'detection' || !isDirectory(truePath)) return undefined;
   const { openYolo } = await import('../boxes/yolo.js');
-  const { table, categoryNames } = await openYolo(truePath, paths, options, options.names === undefined);
+  const { table, categoryNames } = await openYolo(truePath, paths, {
+    ...options,
+    usesNames: options.names === undefined,
+  });
   return wrapImageTable(table, 'detection', options, categoryNames);
 }
 
