@@ -1,8 +1,8 @@
-import type { ChartDefinition } from '../charts/chart.js';
+import type { ChartContent, ChartDefinition } from '../charts/chart.js';
 import { composeChart, composeFigure, type TitledChart } from '../charts/compose-figure.js';
 import { applyTheme, createFigure } from '../charts/figure.js';
 import type { FigureOptions } from '../charts/figure-options.js';
-import { createOptionError } from '../core/diagnostics.js';
+import { ConfmatError, createOptionError } from '../core/diagnostics.js';
 import { msg } from '../core/message.js';
 import { validateOptions } from '../core/options.js';
 import { runStepsAsync } from '../core/steps.js';
@@ -27,6 +27,19 @@ export interface ChartRequest {
   chart: AnyChart;
   data: unknown;
   options: FigureOptions;
+}
+
+/** Runs `action`, and adds the panel's index to its error. */
+export async function withPanelContext<Result>(index: number, action: () => Promise<Result>): Promise<Result> {
+  try {
+    return await action();
+  } catch (error) {
+    if (!(error instanceof ConfmatError)) throw error;
+    throw new ConfmatError(error.code, msg`panels[${index}]: ${error.text}`, {
+      cause: error.cause,
+      location: error.location,
+    });
+  }
 }
 
 function copyOptions(options: FigureOptions): FigureOptions {
@@ -58,10 +71,16 @@ export async function createFigureScene(
     await loadFonts(options.fonts ?? [], options.fontFamily ?? 'dejavu', typesetter),
   );
   const charts: TitledChart[] = [];
-  for (const { chart, data, options: chartOptions } of requests) {
+  for (const [index, { chart, data, options: chartOptions }] of requests.entries()) {
     const themed = figureOptions ? applyTheme(chartOptions) : options;
-    const result = chart.createPanels({ ...figure, options: themed }, data);
-    charts.push({ content: 'groups' in result ? result : await runStepsAsync(result, options), title: themed.title });
+    const createContent = async (): Promise<ChartContent> => {
+      const result = chart.createPanels({ ...figure, options: themed }, data);
+      return 'groups' in result ? result : runStepsAsync(result, options);
+    };
+    charts.push({
+      content: await (figureOptions ? withPanelContext(index, createContent) : createContent()),
+      title: themed.title,
+    });
   }
   return retryAfterFontLoads(() =>
     figureOptions ? composeFigure(figure, charts, options.title ?? '') : composeChart(figure, charts[0].content),

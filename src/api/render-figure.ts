@@ -6,7 +6,7 @@ import {
   PAGE_OPTION_NAMES,
   type PageOptionName,
 } from '../charts/figure-options.js';
-import { ConfmatError, createOptionError } from '../core/diagnostics.js';
+import { createOptionError } from '../core/diagnostics.js';
 import { msg, referToOption } from '../core/message.js';
 import {
   checkChoice,
@@ -21,7 +21,7 @@ import type { ReportOptions } from '../metrics/report/report-types.js';
 import { loadChartReader, readChartFiles } from './chart-files.js';
 import { type AnyChart, type CHART_LOADERS, CHART_NAMES, type ChartName, loadChart } from './chart-registry.js';
 import type { InputOptions } from './input-options.js';
-import { type ChartRequest, renderCharts } from './render-chart.js';
+import { type ChartRequest, renderCharts, withPanelContext } from './render-chart.js';
 
 type PanelOf<Name extends ChartName> =
   Awaited<ReturnType<(typeof CHART_LOADERS)[Name]>> extends ChartDefinition<infer Data, infer Options>
@@ -48,19 +48,6 @@ const INHERITED_OPTIONS = omitOptions(FIGURE_OPTIONS, ['title', 'columns']);
 export async function loadPanelOptions(chart: AnyChart, hasFiles: boolean): Promise<OptionSchema> {
   const readerOptions = hasFiles ? (await loadChartReader(chart)).getOptions(chart) : {};
   return omitOptions({ ...chart.options, ...readerOptions }, PAGE_OPTION_NAMES);
-}
-
-/** Runs `action`, and adds the panel's index to its error. */
-export async function withPanelContext<Result>(index: number, action: () => Promise<Result>): Promise<Result> {
-  try {
-    return await action();
-  } catch (error) {
-    if (!(error instanceof ConfmatError)) throw error;
-    throw new ConfmatError(error.code, msg`panels[${index}]: ${error.text}`, {
-      cause: error.cause,
-      location: error.location,
-    });
-  }
 }
 
 export function checkPanels(panels: unknown): asserts panels is readonly FigurePanel[] {

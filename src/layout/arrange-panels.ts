@@ -23,16 +23,21 @@ function isSameColorbar(a: Colorbar | undefined, b: Colorbar | undefined): boole
 }
 
 function getEntryKey({ text, stroke, fill, marker }: LegendEntry): string {
-  return JSON.stringify([text, stroke ?? fill ?? marker]);
+  return JSON.stringify([text, fill ?? stroke?.color ?? marker]);
 }
 
-/** The entries that every legend has, if a data series is among them. Their details stay with each panel. */
+/** The data series that every legend has, and with them all auxiliary entries. Details stay with each panel. */
 function findSharedEntries(panels: readonly Panel[]): LegendEntry[] {
   const legends = panels.flatMap(({ legend }) => (legend?.length ? [legend] : []));
   if (legends.length < 2) return [];
   const keySets = legends.map((legend) => new Set(legend.map(getEntryKey)));
-  const shared = legends[0].filter((entry) => entry.text && keySets.every((keys) => keys.has(getEntryKey(entry))));
-  return shared.some(({ isAuxiliary }) => !isAuxiliary) ? shared.map((entry) => ({ ...entry, detail: '' })) : [];
+  const isCommon = (entry: LegendEntry): boolean => keySets.every((keys) => keys.has(getEntryKey(entry)));
+  const series = legends[0].filter((entry) => entry.text && !entry.isAuxiliary && isCommon(entry));
+  if (series.length === 0) return [];
+  const auxiliary = legends.flat().filter(({ isAuxiliary }) => isAuxiliary);
+  return [
+    ...new Map([...series, ...auxiliary].map((entry) => [getEntryKey(entry), { ...entry, detail: '' }])).values(),
+  ];
 }
 
 export function arrangePanels(groups: readonly PanelGroup[], columnCount: number, title: string): Arrangement {

@@ -32,7 +32,9 @@ const MAX_ITERATIONS = 8;
 const WIDTH_GROWTH = 1.15;
 const NATURAL_GROWTH = 1.15;
 /** Bounds the search through the labelings of several groups, which is otherwise exponential. */
-const MAX_BACKTRACKS = 40;
+const MAX_BACKTRACKS = 4;
+/** A backtrack needs labels that take at most this fraction of their present width. */
+const BACKTRACK_SHRINKAGE = 0.8;
 
 export function roundOutward({ x0, y0, x1, y1 }: Box): Box {
   return { x0: Math.floor(x0), y0: Math.floor(y0), x1: Math.ceil(x1), y1: Math.ceil(y1) };
@@ -114,11 +116,7 @@ class PageFitter {
       if (best && (!next || next.isThinned)) break;
       if (next) continue;
       // The labels of another group may be what leaves too little space.
-      const other = this.sortByOverhang(labelings).find(
-        (group) => group !== rejected && this.getLabeling(group, indices[group] + 1),
-      );
-      if (other === undefined) break;
-      indices[other]++;
+      if (!this.narrowOtherGroup(indices, labelings, rejected)) break;
       indices[rejected] = 0;
       backtrackCount++;
     }
@@ -140,12 +138,29 @@ class PageFitter {
     );
   }
 
+  /** The width of a panel's labels, legend and colorbar. */
+  private measureOverhang(labeling: Labeling): number {
+    return getWidth(labeling.layoutPanel(0, createBox(0, 0, this.maxUnit, this.maxUnit)).bounds) - this.maxUnit;
+  }
+
   /** The groups, from that with the widest labels. */
   private sortByOverhang(labelings: readonly Labeling[]): number[] {
     if (labelings.length === 1) return [0];
-    const frame = createBox(0, 0, this.maxUnit, this.maxUnit);
-    const widths = labelings.map((labeling) => getWidth(labeling.layoutPanel(0, frame).bounds));
+    const widths = labelings.map((labeling) => this.measureOverhang(labeling));
     return [...widths.keys()].sort((a, b) => widths[b] - widths[a]);
+  }
+
+  /** Moves the widest group that has one, other than `rejected`, to a clearly narrower labeling. False if none has. */
+  private narrowOtherGroup(indices: number[], labelings: readonly Labeling[], rejected: number): boolean {
+    for (const group of this.sortByOverhang(labelings).filter((candidate) => candidate !== rejected)) {
+      const maxOverhang = BACKTRACK_SHRINKAGE * this.measureOverhang(labelings[group]);
+      for (let index = indices[group] + 1; this.getLabeling(group, index); index++) {
+        if (this.measureOverhang(this.labelings[group][index]) > maxOverhang) continue;
+        indices[group] = index;
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The layout, or else the group whose labeling has to change. */

@@ -1,4 +1,5 @@
 import {
+  classificationReport,
   computeCalibrationCurve,
   computeDetCurve,
   computeMultilabelMatrices,
@@ -12,8 +13,11 @@ import {
   renderCalibrationCurve,
   renderComparison,
   renderConfusionMatrix,
+  renderDecisionCurve,
   renderDetCurve,
+  renderFigure,
   renderHeatmap,
+  renderMetricChart,
   renderPrecisionRecallCurve,
   renderRocCurve,
   renderThresholdCurve,
@@ -57,6 +61,27 @@ const digitModels = createRenderer(async () => ({
   'Naive Bayes': await readMatrix(getDataPath('digits-bayes')),
   Logistic: await readMatrix(getDataPath('digits-logistic')),
 }));
+
+const mapModels = async (models, read) =>
+  new Map(await Promise.all(Object.entries(models).map(async ([name, file]) => [name, await read(file)])));
+const TUMOUR_MODELS = { size: 'size', texture: 'texture' };
+const DIGIT_MODELS = { 'Naive Bayes': 'digits-bayes', Logistic: 'digits-logistic' };
+const createScoresRenderer = (render) => async (options) =>
+  render(await mapModels(TUMOUR_MODELS, readTumours), options);
+const readTumourFolds = async (model) =>
+  nameFolds(
+    (await readFolds(`tumours-${model}`, { positive: 'malignant', threshold: 0.5 })).map(({ yTrue, yScore }) => ({
+      yTrue,
+      yScore,
+      positive: 'malignant',
+    })),
+  );
+const readFoldReports = async (file) =>
+  nameFolds(
+    (await readFolds(file)).map(({ yTrue, yPred }) =>
+      classificationReport(confusionMatrix({ yTrue, yPred }), { confidence: 0.95, metrics: ['accuracy'] }),
+    ),
+  );
 
 /** Each is [name, what it shows, how to draw it, options, what it must warn of]. */
 export const GALLERY = {
@@ -164,6 +189,7 @@ export const GALLERY = {
   ],
   Papers: [
     ['paper', 'A column of a paper', digits, { theme: 'paper', width: 3.5, normalize: 'true' }],
+    ['paper-margins', 'Margins at the width of a column', digits, { theme: 'paper', width: 3.5, margins: true }],
     ['dark', 'For slides', iris, { theme: 'dark' }],
     ['panels', 'Panels on one colour scale', digitModels, { theme: 'paper', width: 7, normalize: 'true' }],
     [
@@ -267,6 +293,99 @@ export const GALLERY = {
       'Metrics against the threshold',
       async (options) => renderThresholdCurve(computeThresholdCurve(await readTumours('size')), options),
       { markBest: true },
+    ],
+  ],
+  Intervals: [
+    [
+      'roc-confidence',
+      'Bands, the interval of AUC and a stated threshold',
+      createScoresRenderer(renderRocCurve),
+      { confidence: 0.95, threshold: 0.5 },
+    ],
+    [
+      'pr-confidence',
+      'Bands on precision-recall curves',
+      createScoresRenderer(renderPrecisionRecallCurve),
+      { confidence: 0.95, theme: 'paper', width: 3.5 },
+    ],
+    [
+      'calibration-confidence',
+      'Error bars on calibration curves',
+      createScoresRenderer(renderCalibrationCurve),
+      { confidence: 0.95, theme: 'paper', width: 3.5 },
+    ],
+    [
+      'roc-model-means',
+      'A mean curve for each model',
+      async (options) => renderRocCurve(await mapModels(TUMOUR_MODELS, readTumourFolds), options),
+      { mean: true, theme: 'paper', width: 3.5 },
+    ],
+    [
+      'decision',
+      'Decision curves',
+      createScoresRenderer(renderDecisionCurve),
+      { theme: 'paper', width: 3.5, confidence: 0.95 },
+    ],
+  ],
+  Metrics: [
+    [
+      'metric-bars',
+      'Bars by class',
+      async (options) =>
+        renderMetricChart(
+          classificationReport(await readMatrix(getDataPath('digits-bayes')), { confidence: 0.95 }),
+          options,
+        ),
+    ],
+    [
+      'metric-forest',
+      'A forest plot of folds',
+      async (options) => renderMetricChart(await mapModels(DIGIT_MODELS, readFoldReports), options),
+      { kind: 'forest', metrics: ['accuracy'], theme: 'paper', width: 3.5 },
+    ],
+    [
+      'metric-line',
+      'A line over ordered groups',
+      async (options) => renderMetricChart(await mapModels(DIGIT_MODELS, readFoldReports), options),
+      { kind: 'line', metrics: ['accuracy'] },
+    ],
+  ],
+  'Several charts': [
+    [
+      'figure',
+      'A matrix, ROC curves and calibration curves in one figure',
+      async (options) => {
+        const data = await mapModels(TUMOUR_MODELS, readTumours);
+        const matrix = await readMatrix(getDataPath('tumours-size'), { threshold: 0.5, positive: 'malignant' });
+        return renderFigure(
+          {
+            panels: [
+              { chart: 'plot', data: matrix },
+              { chart: 'roc', data, confidence: 0.95 },
+              { chart: 'calibration', data },
+            ],
+          },
+          options,
+        );
+      },
+      { theme: 'paper', width: 7 },
+    ],
+    [
+      'roc-panels',
+      'A panel for each fold, with one legend',
+      async (options) => renderRocCurve(await mapModels(TUMOUR_MODELS, readTumourFolds), options),
+      { columns: 3, width: 9 },
+    ],
+    [
+      'math',
+      'TeX between dollar signs',
+      iris,
+      {
+        math: true,
+        title: 'Counts $n_{ij}$, $\\sum_{i,j} n_{ij} = 150$',
+        xLabel: 'Prediction $\\hat{y}$',
+        yLabel: 'Truth $y$',
+      },
     ],
   ],
   'Two runs': [

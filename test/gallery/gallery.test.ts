@@ -60,7 +60,7 @@ test('the gallery page shows these cases', async () => {
   };
   const page = [
     '# Gallery\n',
-    'Each picture is a snapshot test, displayedOptions with its [options](library.md#options). The digits, irises and tumours are real\n' +
+    'Each picture is a snapshot test, shown with its [options](library.md#options). The digits, irises and tumours are real\n' +
       'predictions from `examples/data/`; the other counts are invented. `npm run snapshots` writes this page.\n',
     ...Object.entries(GALLERY).flatMap(([heading, cases]) => [`## ${heading}\n`, ...cases.map(formatEntry)]),
   ];

@@ -86,9 +86,7 @@ test("a subplot grid aligns its frames, and keeps the panels' decorations apart"
         const layoutPanel = (index, frame) => createDrawing(padBox(frame, overhangs[index]), {});
         const { frames } = layoutSubplotGrid(
           { font: { points: 10, dpi: 100 } },
-          { panelCount: overhangs.length, columnCount, layoutPanel },
-          80,
-          50,
+          { sizes: overhangs.map((overhang) => ({ width: 20 + overhang, height: 50 })), columnCount, layoutPanel },
         );
         const bounds = frames.map((frame, index) => padBox(frame, overhangs[index]));
         expect(bounds.some((box, i) => bounds.slice(0, i).some((other) => intersectsBox(box, other)))).toBe(false);

@@ -16,6 +16,7 @@ from PIL import Image
 
 import colormaps
 import curves
+import decision
 import example_data
 import figure
 import inference
@@ -59,6 +60,7 @@ def main() -> None:
         write_fixture(name, cases)
 
     task_examples.main(ROOT / "examples/data")
+    write_fixture("decision", decision.create_cases())
     write_fixture("ticks", ticks.create_cases())
 
     curve_cases = curves.create_cases(example_data.main(ROOT / "examples/data"))

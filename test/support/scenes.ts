@@ -65,6 +65,15 @@ export function overlaps(a, b) {
   return !separates(a, b) && !separates(b, a);
 }
 
+/** Every text that is cut off, or that overlaps an earlier one. */
+export function listTextFaults({ texts, view }) {
+  const inks = texts.map(getInkCorners);
+  return texts.flatMap(({ line }, i) => {
+    if (!inks[i].every((corner) => isInside(view, corner))) return `cut off: ${line.text}`;
+    return inks.slice(0, i).some((other) => overlaps(inks[i], other)) ? `overlaps: ${line.text}` : [];
+  });
+}
+
 /** The texts that start in the matrix, each with its cell. */
 export function getCellValues({ grids: [{ box, rows, columns }], texts }) {
   const [width, height] = [(box.x1 - box.x0) / columns, (box.y1 - box.y0) / rows];

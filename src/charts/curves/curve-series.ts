@@ -5,13 +5,19 @@ import { getDisplayNames } from '../../labels/names.js';
 import type { Stroke } from '../../scene/scene.js';
 import { getTint } from '../figure.js';
 import { DASH_PATTERNS } from '../xy/series-options.js';
-import { createMarker, createStroke, formatConfidence, formatEstimate, getSeriesStroke } from '../xy/series-style.js';
+import {
+  createMarker,
+  createStroke,
+  formatConfidence,
+  formatEstimate,
+  getSeriesStroke,
+  KEY_COLOR,
+} from '../xy/series-style.js';
 import type { Annotation, Series } from '../xy/xy-plot.js';
 import type { AnyCurve, CurveFigure, CurveKind, PerClassResult } from './curve-kind.js';
 
 const MAX_NAMED_CLASSES = 10;
 const BAND_OPACITY = 0.2;
-const KEY_COLOR = 0x808080;
 
 function listAnnotations<Curve>(
   { options }: CurveFigure,

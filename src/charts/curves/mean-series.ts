@@ -2,7 +2,7 @@ import { computeMeanAndDeviation } from '../../core/groups.js';
 import type { Scale } from '../../layout/scale.js';
 import { createEndDenseGrid, sampleCurve } from '../../metrics/curves/mean-curve.js';
 import { DASH_PATTERNS } from '../xy/series-options.js';
-import { createStroke, formatEstimate, getSeriesStroke } from '../xy/series-style.js';
+import { createStroke, formatEstimate, getSeriesStroke, KEY_COLOR } from '../xy/series-style.js';
 import type { Series } from '../xy/xy-plot.js';
 import { type CurveFigure, type CurveKind, type CurveLine, UNIT_SCALE } from './curve-kind.js';
 
@@ -56,6 +56,7 @@ export function createMeanSeries<Curve>(
       count > 1 && lineCount > 1
         ? createStroke(figure, ownStroke.color, Object.values(DASH_PATTERNS)[lineCount - 1 - i])
         : ownStroke;
+    const keyColor = count * lineCount > 1 ? KEY_COLOR : stroke.color;
     const isLast = index === count - 1 && i === lineCount - 1;
     return [
       {
@@ -70,10 +71,20 @@ export function createMeanSeries<Curve>(
         ys: getEdge(1),
         lowerYs: getEdge(-1),
         fill: { color: stroke.color, opacity: BAND_OPACITY },
-        text: isLast ? strings.deviation : '',
-        isAuxiliary: true,
+        text: '',
         isBackground: true,
       },
+      ...(isLast
+        ? [
+            {
+              xs: [],
+              ys: [],
+              fill: { color: keyColor, opacity: BAND_OPACITY },
+              text: strings.deviation,
+              isAuxiliary: true,
+            },
+          ]
+        : []),
     ];
   });
 }

@@ -33,6 +33,8 @@ interface TickDensity {
   points: number;
   xStep: number;
   yStep: number;
+  /** Whether the y axis has `flatYNames`. */
+  isFlat?: boolean;
 }
 
 /** In ems, tried in this order: more lines save width, and fewer save the height that many classes need. */
@@ -78,7 +80,7 @@ export function createBandTicks(
   heatmap: Heatmap,
   wrapWidth: number,
   rotation: number,
-  { points = style.font.points, xStep = 1, yStep = 1 }: Partial<TickDensity> = {},
+  { points = style.font.points, xStep = 1, yStep = 1, isFlat }: Partial<TickDensity> = {},
 ): BandTicks {
   const { blocks, hasMargins: keepsLast } = heatmap;
   const font = { ...style.font, points };
@@ -91,7 +93,14 @@ export function createBandTicks(
     wrapWidth,
     keepsLast,
   });
-  const y = createCategoryTicks(heatmap.yNames, { font, side: 'left', rotation: 0, step: yStep, wrapWidth, keepsLast });
+  const y = createCategoryTicks((isFlat && heatmap.flatYNames) || heatmap.yNames, {
+    font,
+    side: 'left',
+    rotation: 0,
+    step: yStep,
+    wrapWidth,
+    keepsLast,
+  });
   const blockTicks = blocks && createBlockTicks(font, blocks, TICK_ALIGNMENT.right);
   const blockCellSize =
     blocks && blockTicks ? getTickPitch(blockTicks, false, getEmPixels(font)) / getMinBlockDistance(blocks) : 0;
@@ -121,9 +130,11 @@ function* listTicksAtSteps(
   for (const wrapWidth of WRAP_WIDTHS.filter((width) => width < maxWidth || width === unwrappedWidth)) {
     // Too many lines for the row height are ruled out before any is wrapped.
     if ((maxWidth / wrapWidth - 1) * em > Math.max(xStep, yStep) * cellSize) continue;
-    for (const rotation of rotations) {
-      const ticks = createBandTicks(figure, heatmap, wrapWidth, rotation, density);
-      if (ticks.minCellSize <= cellSize) yield ticks;
+    for (const isFlat of heatmap.flatYNames ? [false, true] : [false]) {
+      for (const rotation of rotations) {
+        const ticks = createBandTicks(figure, heatmap, wrapWidth, rotation, { ...density, isFlat });
+        if (ticks.minCellSize <= cellSize) yield ticks;
+      }
     }
   }
 }

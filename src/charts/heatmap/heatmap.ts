@@ -33,6 +33,8 @@ export interface Heatmap {
   /** `xNames` for rotated labels, where a second line would need wider cells. */
   rotatedXNames?: readonly string[];
   yNames: readonly string[];
+  /** `yNames` for rows that are too low for a second line. */
+  flatYNames?: readonly string[] | undefined;
   panels: readonly HeatmapPanel[];
   blocks?: readonly Block[] | undefined;
   /** The last row and column hold totals. They keep their ticks, and their text may be smaller than the rest. */

@@ -120,6 +120,7 @@ function createMatrixPanels(
       xNames: appendMargin(view.xNames, strings.rowMargin),
       rotatedXNames: appendMargin(view.rotatedXNames, joinLines(strings.rowMargin)),
       yNames: appendMargin(view.yNames, strings.columnMargin),
+      flatYNames: options.margins ? [...view.yNames, joinLines(strings.columnMargin)] : undefined,
       panels,
       blocks: view.blocks,
       hasMargins: options.margins,

@@ -1,4 +1,10 @@
-import { createCategoryTicks, LONG_LABEL_WIDTH, MIN_SPACED_PITCH, THINNING_STEPS } from '../../layout/category-axis.js';
+import {
+  createCategoryTicks,
+  getMaxNameWidth,
+  LONG_LABEL_WIDTH,
+  MIN_SPACED_PITCH,
+  THINNING_STEPS,
+} from '../../layout/category-axis.js';
 import { toPixels } from '../../layout/style.js';
 import { type Figure, listFontSizes } from '../figure.js';
 import type { CategoryLabels } from './xy-axes.js';
@@ -11,7 +17,7 @@ export interface CategoryLabeling extends CategoryLabels {
 }
 
 /** In ems. */
-const WRAP_WIDTHS = [LONG_LABEL_WIDTH, 4 * LONG_LABEL_WIDTH];
+const WRAP_WIDTHS = [LONG_LABEL_WIDTH, 4 * LONG_LABEL_WIDTH, 8];
 /** Past this many ems, an axis stops growing, and its labels are thinned. */
 export const MAX_AXIS_LENGTH = 170;
 
@@ -26,7 +32,10 @@ function* listAtStep(
   const font = { ...style.font, points };
   const em = toPixels(style, points);
   if ((step * maxLength) / names.length < MIN_SPACED_PITCH * em) return;
-  for (const wrapWidth of WRAP_WIDTHS) {
+  const maxWidth = getMaxNameWidth(style.font, names, step) / toPixels(style, style.font.points);
+  // Of the widths that wrap nothing, one is enough.
+  const unwrappedWidth = WRAP_WIDTHS.find((width) => width >= maxWidth);
+  for (const wrapWidth of WRAP_WIDTHS.filter((width) => width < maxWidth || width === unwrappedWidth)) {
     for (const rotation of axis === 'x' ? [0, 45, 90] : [0]) {
       const labels = createCategoryTicks(names, {
         font,
@@ -45,7 +54,6 @@ function* listAtStep(
           isThinned: step > 1,
         };
     }
-    if (names.every(({ length }) => length < wrapWidth)) return;
   }
 }
 

@@ -11,6 +11,8 @@ import type { Interval } from '../../stats/intervals.js';
 import type { Figure } from '../figure.js';
 import { DASH_PATTERNS, getDashPattern, type SeriesOptions } from './series-options.js';
 
+/** Of a legend entry that stands for the marks of every series. */
+export const KEY_COLOR = 0x808080;
 const MARKER_SHAPES = ['square', 'circle', 'triangle', 'diamond'] as const;
 /** In line widths. */
 const MARKER_SIZES = { square: 3.5, circle: 4, triangle: 5, diamond: 5 };

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { dirname, isAbsolute, join } from 'node:path';
+import { withPanelContext } from '../../api/render-chart.js';
 import {
   checkPanels,
   type FigurePanel,
@@ -7,7 +8,6 @@ import {
   loadPanelChart,
   loadPanelOptions,
   renderFigure,
-  withPanelContext,
 } from '../../api/render-figure.js';
 import { FIGURE_OPTIONS, type FigureOptions } from '../../charts/figure-options.js';
 import { addErrorLocation, createInputError } from '../../core/diagnostics.js';

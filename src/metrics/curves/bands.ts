@@ -1,6 +1,7 @@
-import { randomGamma, randomLcg } from 'd3-random';
+import { randomGamma } from 'd3-random';
 import { createOptionError } from '../../core/diagnostics.js';
 import { msg } from '../../core/message.js';
+import { Resampler } from '../../stats/resample.js';
 import type { Subjects } from '../run.js';
 import { type BinaryProblem, getPositiveFlags } from './binary-problem.js';
 import { type CurvePoints, createEndDenseGrid, sampleCurve } from './mean-curve.js';
@@ -39,7 +40,7 @@ const MAX_CUTOFFS = 256;
 const RATE_POSITION_COUNT = 101;
 /** Jeffreys's prior: half a sample of each class at each end of the scores, so that a rate of 1 is uncertain too. */
 const PRIOR_COUNT = 0.5;
-const SEED = 0.5;
+const SEED = 0;
 
 /** One band over a rate from 0 to 1. `getPoints` gives the line. */
 export function defineRateBand(getPoints: (counts: ThresholdCounts) => CurvePoints): BandDefinition {
@@ -134,7 +135,8 @@ export function computeBands(
       msg`{confidence} needs integer weights, which count samples; leave it out, or set {weight:false}`,
     );
   const binned = binSamples(problem, cutoffs);
-  const createGamma = randomGamma.source(randomLcg(SEED));
+  const resampler = new Resampler(SEED);
+  const createGamma = randomGamma.source(() => resampler.drawUniform());
   const cellSamplers = Array.from(binned.totals, (total) => createGamma(total));
   const drawPrior = createGamma(PRIOR_COUNT);
   const drawWeight = createGamma(1);

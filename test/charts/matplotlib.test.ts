@@ -35,7 +35,7 @@ test.each(readFixture('reference-cases'))("$name is within 2/255 of matplotlib's
   expect(compareWithSnapshot(await renderCase(testCase), `matplotlib/${testCase.name}`)).toBe(0);
 });
 
-test('so are 200 random cases, except three known ones', async () => {
+test('200 random matrices match matplotlib, except three known ones', async () => {
   const cases = readFixture('random-cases');
   const differing = [];
   for (const testCase of cases) {
@@ -49,7 +49,7 @@ test('so are 200 random cases, except three known ones', async () => {
   expect(differing).toEqual(['015', '114', '198']);
 });
 
-test('so are 100 random rectangular heatmaps, except one whose colorbar labels overlap in matplotlib', async () => {
+test('100 random rectangular heatmaps match matplotlib, except one whose colorbar labels overlap in matplotlib', async () => {
   const cases = readFixture('heatmap-cases');
   const differing = [];
   for (const { name, options, ...data } of cases) {
@@ -105,7 +105,7 @@ describe.each(readFixture('curve-cases'))('$name', ({ name, kind, models, option
   test.each([
     [1, 0],
     [0, 1],
-  ])('would not, with one curve shiftFirstPath by (%i, %i) pixels', async (dx, dy) => {
+  ])('exceeds the tolerance with one curve shifted by (%i, %i) pixels', async (dx, dy) => {
     const shiftFirstPath = (marks) => {
       const index = marks.findIndex(({ stroke }) => stroke);
       return marks.with(index, {

@@ -11,10 +11,10 @@ import {
 } from 'confmat';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { createNumberFormat } from '../../src/core/number-format.js';
-import { sortScores } from '../../src/metrics/curves/sort-scores.js';
-import { collectWarnings, expectError, IGNORE_WARNINGS } from '../support/expect';
-import { readFixture } from '../support/files';
+import { createNumberFormat } from '../../../src/core/number-format.js';
+import { sortScores } from '../../../src/metrics/curves/sort-scores.js';
+import { collectWarnings, expectError, IGNORE_WARNINGS } from '../../support/expect';
+import { readFixture } from '../../support/files';
 
 const createMatrix = (counts, labels = ['cat', 'dog']) => confusionMatrixFromCounts({ counts, labels });
 const pets = createMatrix([
