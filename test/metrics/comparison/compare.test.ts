@@ -1,4 +1,5 @@
 import { classificationReport, compareMatrices, confusionMatrix } from 'confmat';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { expectClose, expectError, IGNORE_WARNINGS } from '../../support/expect';
 import { createRandom } from '../../support/random';
@@ -119,4 +120,28 @@ test("a report of three models tests each against the first, with Holm's correct
     ],
   });
   expect(classificationReport(models, { ...OPTIONS, mean: true })).not.toHaveProperty('modelTests');
+});
+
+test('in random comparisons, each interval contains its change and each p-value is a probability', () => {
+  const row = fc.record({ actual: fc.nat(2), base: fc.nat(4), next: fc.nat(4), subject: fc.nat(14) });
+  const rows = fc.array(row, { minLength: 1, maxLength: 50, size: 'max' });
+  const property = fc.property(rows, fc.boolean(), fc.boolean(), (samples, unpaired, hasSubjects) => {
+    const subjects = hasSubjects ? createSubjects(samples.map(({ subject }) => subject)) : undefined;
+    const [first, second] = ['base', 'next'].map((side) => ({
+      yTrue: samples.map(({ actual }) => actual),
+      yPred: samples.map((sample) => (sample[side] > 2 ? sample.actual : sample[side])),
+      yScore: samples.map((sample) => [sample[side] / 8, 0.25, 0.75 - sample[side] / 8]),
+      subjects,
+    }));
+    const { change, classes } = compareMatrices(first, second, { ...OPTIONS, unpaired });
+    for (const values of [change, change.macro, change.micro, ...classes.map((entry) => entry.change ?? {})]) {
+      for (const [key, value] of Object.entries(values).filter(([, entry]) => entry !== null)) {
+        const estimate = values[key.replace('Interval', '')];
+        if (key.endsWith('PValue')) expect(value > 0 && value <= 1, `${key} is ${value}`).toBe(true);
+        if (key.endsWith('Interval'))
+          expect(value[0] <= estimate && estimate <= value[1], `${key} is ${value}`).toBe(true);
+      }
+    }
+  });
+  return fc.assert(property, { numRuns: 30 });
 });

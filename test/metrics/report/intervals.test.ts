@@ -72,7 +72,9 @@ test('intervals depend neither on row order nor on whether repeated rows are wei
       const [first, second] = [rows, repeated].map((list) =>
         classificationReport(createInput(list, kind, hasSubjects), OPTIONS),
       );
-      expectClose(listIntervals(second), listIntervals(first), '', 1e-6);
+      // asinh makes the tolerance relative for large bounds, as of the calibration of scores of 0 and 1.
+      const listBounds = (report) => listIntervals(report).map(({ key, interval }) => [key, interval?.map(Math.asinh)]);
+      expectClose(listBounds(second), listBounds(first), '', 1e-6);
     }),
     { numRuns: 30 },
   ));
