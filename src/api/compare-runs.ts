@@ -51,6 +51,7 @@ export async function compareInputs(inputs: Inputs, options: CompareRunsOptions)
     scores: 'optional',
     samples: keepRows || !options.unpaired,
     rows: keepRows,
+    columns: options.show,
   });
   const modelCount = listModelEntries(runs).length;
   if (modelCount !== 2) {

@@ -34,6 +34,7 @@ export async function evaluateRuns(inputs: Inputs, options: EvaluateRunsOptions 
     // Three or more models are tested against the first, row by row.
     samples: keepRows || options.confidence !== undefined,
     rows: keepRows,
+    columns: options.show,
   });
   const labels = getRunSetLabels(runs);
   const classNames = createClassNames(settings);

@@ -36,7 +36,7 @@ export function toInputs(files: readonly string[]): Source[] {
 /** Every file or directory that the flags read. */
 export function listInputPaths(files: readonly string[], flags: InputFlags): string[] {
   const columnFiles = files.length > 0 ? [] : COLUMN_OPTIONS.flatMap((name) => flags[name] ?? []);
-  const { trueFile, thresholdFrom, optionFiles = [] } = flags as InputFlags & { thresholdFrom?: unknown };
+  const { trueFile, thresholdFrom, optionFiles = [] } = flags;
   return [files, columnFiles, trueFile, thresholdFrom, optionFiles].flat().filter((path) => typeof path === 'string');
 }
 
