@@ -35,21 +35,13 @@ function readTextFile({ path, size }: ImageFile): string {
   );
 }
 
-async function parseYamlNames(path: string, text: string): Promise<unknown> {
-  const { parse } = await import('yaml');
-  try {
-    return parse(text, { logLevel: 'error' })?.names;
-  } catch (error) {
-    const line = (error as { linePos?: { line: number }[] }).linePos?.[0].line;
-    throw createInputError(`invalid YAML (${quoteValue((error as Error).message)}); correct it`, { file: path, line });
-  }
-}
-
 async function findNamesFile(directory: string): Promise<NamesFile | undefined> {
   const path = NAMES_PATHS.map((name) => join(directory, name)).find(existsSync);
   if (path === undefined) return undefined;
   const text = readTextFile({ path, size: getFileStats(path).size });
-  const names = path.endsWith('.txt') ? text.trimEnd().split('\n') : await parseYamlNames(path, text);
+  const names = path.endsWith('.txt')
+    ? text.trimEnd().split('\n')
+    : (await import('./yaml-names.js')).parseYamlNames(path, text);
   if (typeof names !== 'object' || names === null) return undefined;
   return { path, names: disambiguateNames(Object.entries(names).map(([id, name]) => [Number(id), name])) };
 }
@@ -110,7 +102,7 @@ export async function openYolo(
   truePath: string,
   predictedPaths: readonly string[],
   options: ReadOptions & { usesNames: boolean; peerPaths?: readonly string[] },
-): Promise<{ table: Table; categoryNames: CategoryNames }> {
+): Promise<{ table: Table; namesFile: NamesFile | undefined }> {
   const truths = listImageFiles([truePath], YOLO_FILES, options);
   if (truths.size === 0) throw createInputError(`${truePath} has no ${YOLO_FILES.description}`);
   const predictions = listImageFiles(predictedPaths, YOLO_FILES, options);
@@ -123,7 +115,7 @@ export async function openYolo(
     );
   }
   const namesFile = options.usesNames ? await findNamesFile(truePath) : undefined;
-  const format = `YOLO files, joined with ${truePath} by file name${namesFile ? `, with the names of ${namesFile.path}` : ''}`;
+  const format = `YOLO files, joined with ${truePath} by file name`;
   // An image with no object and no detection has no file here, but is still compared with another model's detections.
   const peerIds = (options.peerPaths ?? [])
     .filter((path) => !predictedPaths.includes(path) && statSync(path, { throwIfNoEntry: false })?.isDirectory())
@@ -134,5 +126,5 @@ export async function openYolo(
     (file, side) => (file ? readBoxes(file, side === 'predicted', namesFile) : []),
     options,
   );
-  return { table, categoryNames: namesFile?.names ?? new Map() };
+  return { table, namesFile };
 }

@@ -123,6 +123,9 @@ async function interpretArrays(
 
 async function openDocument(name: string, value: unknown, options: ReadOptions): Promise<Opened> {
   if (options.records === undefined && isCocoDocument(value, options)) return wrapCoco(name, value);
+  // The lists of a single line of JSON Lines are the cells of one image or sentence, and not columns.
+  if (options.task && /\.(jsonl|ndjson)(\.(gz|zst))?$/i.test(name) && !Array.isArray(value))
+    return openDocument(name, [value], options);
   const { interpretDocument, selectRecords } = await import('./json-document.js');
   const records = selectRecords(name, value, options);
   if (records === undefined) return wrapContent(interpretDocument(name, value, options));
@@ -156,7 +159,7 @@ async function openSingleSource(source: Source, options: ReadOptions, resources:
   const conll =
     options.task === 'spans' &&
     (await (await import('../tags/open-conll.js')).openConll(bytes, source === options.trueFile, options));
-  if (conll) return wrapContent(conll, bytes.retain);
+  if (conll) return conll;
   const opened = await openBytes(bytes, options).catch(async (error) => {
     throw options.task ? error : await (await import('./suggest-task.js')).suggestTask(error, bytes, options.encoding);
   });

@@ -68,7 +68,8 @@ export async function openCoco(
   const { createCocoTable } = await import('../boxes/coco.js');
   const results = await Promise.all(shards.map(readCocoResults));
   const { table, categoryNames } = createCocoTable(results, truth.coco, options.names === undefined);
-  return wrapImageTable(table, 'detection', options, categoryNames);
+  const files = [...results, truth.coco].map(({ name }) => name);
+  return { ...wrapImageTable(table, 'detection', options, categoryNames), files };
 }
 
 /**
@@ -82,17 +83,19 @@ export async function openImageFiles(
 ): Promise<OpenedTable | undefined> {
   const [truePath, ...paths] = [truth, ...predictions].map(getSourcePath);
   if (truePath === undefined || !paths.every((path) => path !== undefined)) return undefined;
+  const files = [...paths, truePath];
   if (options.task === 'segmentation' && (isDirectory(truePath) || /\.(png|npy)$/i.test(truePath))) {
     const { openMasks } = await import('../masks/open-masks.js');
-    return wrapImageTable(openMasks(truePath, paths, options), 'segmentation', options);
+    return { ...wrapImageTable(openMasks(truePath, paths, options), 'segmentation', options), files };
   }
   if (options.task !== 'detection' || !isDirectory(truePath)) return undefined;
   const { openYolo } = await import('../boxes/yolo.js');
-  const { table, categoryNames } = await openYolo(truePath, paths, {
+  const { table, namesFile } = await openYolo(truePath, paths, {
     ...options,
     usesNames: options.names === undefined,
   });
-  return wrapImageTable(table, 'detection', options, categoryNames);
+  const assumptions = namesFile && [`class names from ${namesFile.path}`];
+  return { ...wrapImageTable(table, 'detection', options, namesFile?.names), files, assumptions };
 }
 
 function isDirectory(path: string): boolean {

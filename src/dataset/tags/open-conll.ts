@@ -4,6 +4,7 @@ import { msg, referToOption } from '../../core/message.js';
 import type { ByteSource } from '../../io/source.js';
 import type { Table } from '../../io/table.js';
 import { openText, readText } from '../../io/text.js';
+import type { OpenedTable } from '../open/open-input.js';
 import { type ReadOptions, toList } from '../read-options.js';
 import { findConllLayout, readSentences, type Sentence } from './conll.js';
 
@@ -38,7 +39,7 @@ export async function openConll(
   source: ByteSource,
   isTrueFile: boolean,
   options: ReadOptions,
-): Promise<Table | undefined> {
+): Promise<OpenedTable | undefined> {
   const { name } = source;
   if (BINARY_MAGICS.some((magic) => source.magic.startsWith(magic)) || OTHER_EXTENSION.test(name)) return undefined;
   const text = openText(source, options.encoding);
@@ -58,7 +59,7 @@ export async function openConll(
   const fieldNames = new Set(head.matchAll(/^#\s*([\w.-]+)\s*=/gm).map(([, fieldName]) => fieldName)).difference(
     indices,
   );
-  return {
+  const table: Table = {
     name,
     format: 'CoNLL columns',
     columns: [...fieldNames, ...indices.keys()].map((columnName) => ({
@@ -83,4 +84,8 @@ export async function openConll(
       }
     },
   };
+  const assumptions = [...indices]
+    .filter(([columnName]) => columnName.startsWith('y_'))
+    .map(([columnName, index]) => `${columnName} is column ${index + 1} of ${name}`);
+  return { kind: 'table', table, assumptions, retain: source.retain };
 }
