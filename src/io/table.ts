@@ -108,12 +108,15 @@ export function getColumnNames({ columns }: Pick<Table, 'columns'>): string[] {
   return columns.map(({ name }) => name);
 }
 
-/** The cells of some columns, in memory. */
-export async function readColumns(table: Table, columnNames: readonly string[]): Promise<unknown[][]> {
+/**
+ * The cells of some columns, in memory.
+ * @param isProbe Whether the columns have no role, so that an unreadable cell is empty and no error.
+ */
+export async function readColumns(table: Table, columnNames: readonly string[], isProbe = false): Promise<unknown[][]> {
   const columns = columnNames.map((): unknown[] => []);
   for await (const batch of table.readBatches(new Set(columnNames))) {
     for (const [i, name] of columnNames.entries()) {
-      const cells = batch.getCells(name);
+      const cells = (isProbe && batch.getDisplayCells?.(name)) || batch.getCells(name);
       for (let row = 0; row < cells.length; row++) columns[i].push(cells[row]);
     }
   }

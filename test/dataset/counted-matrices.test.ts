@@ -66,7 +66,6 @@ test.each([
     'lang,y_true,y_pred,count\nen,cat,cat,4\nfr,cat,cat,6\nen,cat,dog,1\nen,dog,cat,5\nfr,dog,dog,20',
     PETS,
   ],
-  ['pandas group sizes', 'y_true,y_pred,0\ncat,cat,10\ncat,dog,1\ndog,cat,5\ndog,dog,20', PETS],
   [
     'dplyr counts',
     '"","truth","estimate","n"\n"1","cat","cat",10\n"2","cat","dog",1\n"3","dog","cat",5\n"4","dog","dog",20',
@@ -85,7 +84,7 @@ test.each([
   [',Actual,\n,a,b\na,1,2\nb,3,4', /`rowAxis`/],
   ['[[1 2 ... 3]\n ...\n [4 5 ... 6]]', /abbreviated/],
   ['y_true,y_pred,count\ncat,cat,10\ndog,cat,5\nTotal,Total,15', /sum of the others/],
-  ['id,y_true,y_pred,count\n1,a,a,10\n2,a,a,5', /`weight`.*`weight: false`/],
+  ['y_true,y_pred,0\ncat,cat,10\ncat,dog,1\ndog,cat,5\ndog,dog,20', /`weight`.*`weight: false`/],
 ])('%j is refused', (text, message) => expectError(() => read(text), message));
 
 test('a class named like a total is kept when it is not one', async () => {

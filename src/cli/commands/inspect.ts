@@ -3,7 +3,8 @@ import { listInputs } from '../../api/read-inputs.js';
 import { formatDiagnostic } from '../../core/diagnostics.js';
 import { escapeControlCharacters, formatList } from '../../core/format-value.js';
 import { defineChoiceOption } from '../../core/option-rules.js';
-import { omitOptions } from '../../core/options.js';
+import { omitOptions, pickOptions } from '../../core/options.js';
+import { READ_OPTIONS } from '../../dataset/read-options.js';
 import type { CommandDefinition } from '../command.js';
 import { FILES_HELP, INPUT_FLAGS, type InputFlags, toInputs } from '../inputs.js';
 import { clearProgress, formatFlag, TERMINAL_HANDLERS } from '../messages.js';
@@ -57,7 +58,7 @@ function formatDescription(description: InputDescription): string {
 async function runInspect(files: string[], flags: InputFlags & { format?: string }): Promise<void> {
   const descriptions: InputDescription[] = [];
   for (const { input, options } of listInputs(toInputs(files), { ...flags, ...TERMINAL_HANDLERS })) {
-    descriptions.push(await inspectInput(input, options).finally(clearProgress));
+    descriptions.push(await inspectInput(input, pickOptions(options, READ_OPTIONS)).finally(clearProgress));
   }
   const json = descriptions.map((description) => ({
     ...description,

@@ -43,6 +43,12 @@ function isAxisName(cell: string): boolean {
   return isConventionalName(cell, 'true') || isConventionalName(cell, 'pred');
 }
 
+/** pandas repeats the name of the column axis above each column. */
+function collapseAxisName(cells: string[]): string[] {
+  const name = cells.at(-1) ?? '';
+  return cells.every((cell) => cell === '' || cell === name) && isAxisName(name) ? [name] : cells;
+}
+
 function isSequence(cells: readonly string[]): boolean {
   return [0, 1].some((first) => cells.every((cell, i) => cell === String(first + i)));
 }
@@ -153,7 +159,9 @@ function listOtherRows(grid: Grid, lines: readonly Line[], block: ReadonlySet<Li
  * @param indexColumn States whether the first column holds the row labels.
  */
 export function parseLabelledGrid(grid: Grid, isSquare: boolean, indexColumn?: boolean): LabelledGrid | undefined {
-  const nonEmpty = grid.rows.map((cells, index) => ({ cells, index })).filter(({ cells }) => cells.length > 0);
+  const nonEmpty = grid.rows
+    .map((cells, index) => ({ cells: collapseAxisName(cells), index }))
+    .filter(({ cells }) => cells.length > 0);
   const { lines: filled, sideTitle } = isSquare
     ? extractSideTitle(nonEmpty)
     : { lines: nonEmpty, sideTitle: undefined };
@@ -191,7 +199,6 @@ export function parseLabelledGrid(grid: Grid, isSquare: boolean, indexColumn?: b
       ? above.pop()?.cells
       : undefined;
   const otherLines = lines.filter(({ cells }) => cells !== header);
-  const titleWords = new Set(above.at(-1)?.cells.filter(Boolean));
   const hasTextLabels = body.some(({ cells }) => !isNumberCell(cells[0]) && cells[0] !== '');
   const hasCorner =
     header?.length === width &&
@@ -216,7 +223,7 @@ export function parseLabelledGrid(grid: Grid, isSquare: boolean, indexColumn?: b
     rowLabels: omitPlaceholders(hasRowLabels ? body.map(({ cells }) => cells[0]) : undefined),
     columnLabels: omitPlaceholders(header?.slice(-columnCount)),
     rowTitle: sideTitle ?? rowAxisName ?? rowTitle,
-    columnTitle: hasAxisLine ? corner : (cornerColumnTitle ?? [...titleWords].join(' ')),
+    columnTitle: hasAxisLine ? corner : (cornerColumnTitle ?? above.at(-1)?.cells.filter(Boolean).join(' ')),
     otherRows: listOtherRows(grid, otherLines, block, width),
     pointMayGroup: grid.pointMayGroup,
     locate: (row) => grid.locate(body[row].index),

@@ -16,9 +16,10 @@ function hasWideGaps(lines: readonly string[]): boolean {
     .filter(({ length }) => length > 1)
     .flat();
   const lineCount = lines.filter((line) => /\S {2,}[-\d]/.test(line)).length;
-  return (
-    lineCount > 1 && cells.some((cell) => /\p{L} \S/u.test(cell)) && !cells.some((cell) => /\d [-\d]|"/.test(cell))
-  );
+  const spacedNames = cells.filter((cell) => /\p{L} \S/u.test(cell));
+  // A name with a space also heads a column, unless it is the name of the axis before one label.
+  const isAxisName = spacedNames.length === 1 && /^(actual|true|predicted) /i.test(spacedNames[0]);
+  return lineCount > 1 && spacedNames.length > 0 && !isAxisName && !cells.some((cell) => /\d [-\d]|"/.test(cell));
 }
 
 async function readGrid(
