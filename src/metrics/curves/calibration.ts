@@ -59,6 +59,18 @@ export function checkProbabilities(columns: readonly ArrayLike<number>[], purpos
   );
 }
 
+/** Scores from a column that is named as logits are refused even if they lie from 0 to 1. */
+export function checkScoreProbabilities({ problems, areLogits }: BinarizedScores, purpose: string): void {
+  if (areLogits)
+    throw createInputError(
+      `${purpose} needs probabilities, but the scores are logits; apply softmax or a sigmoid first`,
+    );
+  checkProbabilities(
+    problems.map(({ scores }) => scores),
+    purpose,
+  );
+}
+
 /** The positive class's probability; for labels, those of all pooled; and for more classes, the top one. */
 export function getScoreForecasts(scores: BinarizedScores): Forecasts {
   const { problems, kind } = scores;
@@ -152,11 +164,7 @@ function computeSourceCurve(input: CalibrationInput, options: CalibrationOptions
   if (!scoredSamples && !samples?.predScore)
     throw createInputError(msg`calibration needs yScore, or yPred with {predScore}; give either`);
   const scores = scoredSamples && binarizeTargets(scoredSamples);
-  if (scores)
-    checkProbabilities(
-      scores.problems.map((problem) => problem.scores),
-      'calibration',
-    );
+  if (scores) checkScoreProbabilities(scores, 'calibration');
   const forecasts = scores ? getScoreForecasts(scores) : getConfidenceForecasts(samples as Samples);
   checkProbabilities([forecasts.probabilities], 'calibration');
   const settings: CalibrationOptions = { ...input, ...pickOptions<CalibrationOptions>(options, CALIBRATION_OPTIONS) };

@@ -128,7 +128,7 @@ function* listProbabilityStatistics(
   design: RowDesign,
 ): Steps<ScoreStatistic[]> {
   const { kind, problems } = scores;
-  if (kind === 'multilabel') return [];
+  if (kind === 'multilabel' || scores.areLogits) return [];
   const [sums, squares] = [0, 1].map(() => new Float64Array(design.weights.length));
   for (const { scores: values } of problems) {
     yield STEP;

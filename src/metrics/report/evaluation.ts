@@ -5,7 +5,7 @@ import type { Steps } from '../../core/steps.js';
 import { createIndexMap, type Label } from '../../labels/label.js';
 import { sumValues } from '../../stats/sum.js';
 import { type BinarizedScores, type BinaryProblem, binarizeTargets } from '../curves/binary-problem.js';
-import { checkProbabilities, getConfidenceForecasts } from '../curves/calibration.js';
+import { checkScoreProbabilities, getConfidenceForecasts } from '../curves/calibration.js';
 import { findNonProbability } from '../curves/validate-scores.js';
 import { type CellTable, createMatrixTable, findSampleCells } from '../estimators/cell-table.js';
 import type { Estimator, LabelEstimator } from '../estimators/estimator.js';
@@ -134,14 +134,13 @@ function* createScorePart(
 ): Steps<ScorePart> {
   const { problems } = scores;
   const probabilityMetric = requested.find((name) => PROBABILITY_METRICS.includes(name));
-  const columns = problems.map((problem) => problem.scores);
-  if (probabilityMetric) checkProbabilities(columns, probabilityMetric);
+  if (probabilityMetric) checkScoreProbabilities(scores, probabilityMetric);
   const topK = new Set([
     ...(problems.length > DEFAULT_TOP_K ? [DEFAULT_TOP_K] : []),
     ...(options.topK ?? []),
     ...requested.flatMap((name) => parseTopK(name) ?? []),
   ]);
-  const design = createRowDesign(run, columns[0].length, problems[0].weights);
+  const design = createRowDesign(run, problems[0].scores.length, problems[0].weights);
   const statistics = yield* listScoreStatistics(scores, labels, { ...options, topK: [...topK] }, design);
   return { scores, statistics, design };
 }
