@@ -115,7 +115,7 @@ export function writeMatrices(
   const blocks = listMatrixTables(matrices, options, tableNotation)
     .map((table) => (options.transpose ? transposeTable(table, tableNotation.strings.transposedCorner) : table))
     .map((table, i) => (hasTitles ? { ...table, title: entries[i].name, needsTitle: true } : table));
-  // One matrix has no heading line, so that its text reads back.
+  // One matrix has no heading line, so that its Markdown reads back.
   const subject = hasTitles ? joinItems(listRunNames(options), notation) : '';
   return writeDocument(
     assembleDocument({ heading: notation.strings.report, subject, blocks }, options, notation),

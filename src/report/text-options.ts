@@ -50,7 +50,7 @@ export interface TextOptions {
 export interface OutputOptions {
   /** For Markdown: the paths of figures to link, relative to the document. */
   figurePaths?: readonly string[] | undefined;
-  /** For a table: the width to fit, in columns. Default 100; a matrix is then not wrapped. */
+  /** For a table: the width to fit, in columns. Default 100. */
   terminalWidth?: number | undefined;
   /** For a table: whether to use ANSI colours. Default false. */
   color?: boolean | undefined;

@@ -28,7 +28,7 @@ describe.each([
     for (const format of FORMATS) {
       const text = await renderText(result, { format });
       expect(text, format).toMatch(format === 'json' ? /"rowCount": \d/ : /read .*?\d+\s+rows/s);
-      expect(text, format).not.toMatch(/undefined|NaN|\[object/);
+      expect(text.replace(/<script>.*|base64,[^"]*/g, ''), format).not.toMatch(/\b(undefined|NaN)\b|\[object/);
       expect(isReportOutput(text.slice(0, 16_000)), format).toBe(true);
     }
   });

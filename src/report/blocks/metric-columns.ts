@@ -61,7 +61,7 @@ export function showsPositiveOnly(report: MultilabelReport, notation: Notation):
 }
 
 /** Whether the samples are pixels: images that have no unmatched objects. */
-function hasPixelSamples({ options }: Notation): boolean {
+export function hasPixelSamples({ options }: Notation): boolean {
   const run = options.runs?.entries[0].run;
   return run !== undefined && 'unit' in run && run.unit === 'image' && run.matrix.background === undefined;
 }
@@ -92,6 +92,8 @@ export function listOverallNames(report: MultilabelReport): string[] {
 export function listOverallSpecs(report: MultilabelReport, notation: Notation): string[] {
   const names = listOverallNames(report);
   if (showsPositiveOnly(report, notation)) return names;
+  // Spans have no overall metric of their own, and are customarily judged by micro averages.
+  if (names.length === 0 && 'f1' in report.micro) return ['micro.precision', 'micro.recall', 'micro.f1', 'macro.f1'];
   return names.toSpliced('accuracy' in report ? 1 : names.length, 0, ...listAverageSpecs(report, ['f1'], notation));
 }
 

@@ -7,6 +7,7 @@ import type { Cell, Row, TableBlock } from '../document.js';
 import type { Notation } from '../notation.js';
 import {
   createSummaryColumn,
+  hasPixelSamples,
   listClassColumns,
   listOverallSpecs,
   type MetricColumn,
@@ -17,6 +18,7 @@ import {
 import { listFailedLabels } from './verdict.js';
 
 const CLASS_METRICS = ['precision', 'recall', 'f1', 'fBeta', 'specificity', 'jaccard', 'auc', 'averagePrecision'];
+const PIXEL_ALIASES: Record<string, string> = { f1: 'dice', jaccard: 'iou' };
 const COUNT_NAMES = ['support', 'tp', 'fp', 'fn', 'tn'] as const;
 
 /** Those of `metrics`, or else of `defaultSpecs`. HTML always has a table of classes, to look them up in. */
@@ -29,7 +31,8 @@ export function selectClassColumns(
   const columns = listClassColumns(report, metrics ?? [], notation);
   if (columns.length > 0 || (metrics && format !== 'html')) return columns;
   const specs = defaultSpecs.filter((name) => name !== 'fBeta' || report.beta !== 1);
-  return listClassColumns(report, specs, notation);
+  const pixelSpecs = specs.map((name) => PIXEL_ALIASES[name] ?? name);
+  return listClassColumns(report, hasPixelSamples(notation) ? pixelSpecs : specs, notation);
 }
 
 function createOverallTable(report: MultilabelReport, notation: Notation): TableBlock {

@@ -156,9 +156,7 @@ export function writeTerminal(document: ReportDocument, { terminalWidth, color }
   };
   const tables = listBlocks(blocks, 'table');
   const tableParagraphs = tables.flatMap((table) => {
-    // A matrix in bands would not read back, so only a stated width splits it.
-    const isUnbounded = table.section === 'matrix' && terminalWidth === undefined;
-    const [first, ...rest] = listTableParagraphs(table, isUnbounded ? { ...terminal, width: Infinity } : terminal);
+    const [first, ...rest] = listTableParagraphs(table, terminal);
     return [table.needsTitle ? [...wrapItem(table.title, terminal), ...first] : first, ...rest];
   });
   const headingLines = [

@@ -88,6 +88,19 @@ test('a label of multi-label data has its missed and false rows', async () => {
   expect(readPanel(html, 'class x')).toMatch(/x \(none\) 1 1\.0000 \(none\) x 1 - Examples: 2 .* 1 x, y y 2 y x, y $/);
 });
 
+test('a run of spans lists sentences, and a comparison those that gained errors', async () => {
+  const createRun = (secondTag) => [
+    { id: 'first', y_true: ['B-PER', 'O'], y_pred: ['B-PER', 'O'] },
+    { id: 'second', y_true: ['B-LOC', 'B-LOC'], y_pred: [secondTag, secondTag] },
+  ];
+  const options = { ...QUIET, task: 'spans', id: 'id' };
+  const report = await renderPage(evaluate(createRun('B-PER'), options));
+  expect(report).toContain('<dt>micro F1</dt><dd>0.3333</dd>');
+  expect(readPanel(report, 'LOC → PER')).toMatch(/sentence true predicted count second LOC PER 2 $/);
+  const comparison = await renderPage(compareRuns(createRun('B-LOC'), createRun('O'), options));
+  expect(readPanel(comparison, 'LOC → background')).toMatch(/Broken: 1 .* second LOC background 0 → 2 $/);
+});
+
 test('long text is cut with an ellipsis, and weighted counts are rounded', async () => {
   const records = [0.1, 0.2].map((sample_weight) => ({
     y_true: 'a',
