@@ -25,43 +25,43 @@ export type ThemeName = 'default' | 'paper' | 'dark';
 /** The options of every figure. Stated options are obeyed; only the others are chosen automatically. */
 export interface FigureOptions extends WarningOptions, ProgressOptions {
   /** Default `'png'`. */
-  format?: Format;
+  format?: Format | undefined;
   /** Supplies defaults for other options. Default `'default'`, which is matplotlib's. */
-  theme?: ThemeName;
+  theme?: ThemeName | undefined;
   /** Literal text: `\n` breaks a line, and `''` leaves it out. */
-  title?: string;
-  xLabel?: string;
-  yLabel?: string;
+  title?: string | undefined;
+  xLabel?: string | undefined;
+  yLabel?: string | undefined;
   /** Display names by label. */
-  names?: Names;
+  names?: Names | undefined;
   /** Width and height. Default `[6.4, 4.8]` inches if that fits, else what the content needs. */
-  size?: readonly [Length, Length];
+  size?: readonly [Length, Length] | undefined;
   /** The exact width; the height is fitted. */
-  width?: Length;
+  width?: Length | undefined;
   /** Default 100. */
-  dpi?: number;
+  dpi?: number | undefined;
   /** In points. Default 10. */
-  fontSize?: number;
+  fontSize?: number | undefined;
   /** `'serif'` and `'sans'` have the metrics of Times and Arial. Default `'dejavu'`. */
-  fontFamily?: FontFamily;
+  fontFamily?: FontFamily | undefined;
   /** Paths of font files, tried before the bundled ones. */
-  fonts?: readonly string[];
+  fonts?: readonly string[] | undefined;
   /** The language of the built-in words. Default `'en'`. */
-  locale?: Locale;
+  locale?: Locale | undefined;
   /** Write negative numbers with − rather than a hyphen. Default true. */
-  unicodeMinus?: boolean;
+  unicodeMinus?: boolean | undefined;
   /** Draw the frame. Default true. */
-  spines?: boolean;
+  spines?: boolean | undefined;
   /** Cut the margins off. Default false. */
-  crop?: boolean;
+  crop?: boolean | undefined;
   /** No background. Default false. */
-  transparent?: boolean;
+  transparent?: boolean | undefined;
   /** Text between `$` signs is TeX; `\$` is a dollar sign. Needs the package `mathjax`. Default false. */
-  math?: boolean;
+  math?: boolean | undefined;
   /** Panels in a row. For curves, it also gives each group a panel of its own. */
-  columns?: number;
+  columns?: number | undefined;
   /** Models or slices by name, in display order. Groups that it omits follow. */
-  groupOrder?: readonly string[];
+  groupOrder?: readonly string[] | undefined;
 }
 
 const LENGTH_SCHEMA = { type: ['number', 'string'] };
@@ -89,7 +89,7 @@ export const FIGURE_OPTIONS: OptionSchema<FigureOptions> = {
     flag: { placeholder: 'length', parse: (text) => text },
   }),
   dpi: defineNumberOption('pixels per inch (default: 100)', { min: 10, max: 2400 }),
-  fontSize: defineNumberOption('points (default: 10)', { min: 1, max: 100 }),
+  fontSize: defineNumberOption('font size in points (default: 10)', { min: 1, max: 100 }),
   fontFamily: defineChoiceOption(
     'serif and sans have the metrics of Times and Arial (default: dejavu)',
     Object.keys(FAMILY_FILES),
@@ -97,9 +97,9 @@ export const FIGURE_OPTIONS: OptionSchema<FigureOptions> = {
   fonts: defineListOption('font files to try before the bundled ones'),
   locale: defineChoiceOption('language of the built-in words (default: en)', LOCALES),
   unicodeMinus: defineBooleanOption('write negative numbers with a hyphen', true),
-  spines: defineBooleanOption('leave the frame out', true),
-  crop: defineBooleanOption('cut the margins off'),
-  transparent: defineBooleanOption('no background'),
+  spines: defineBooleanOption('hide the frame', true),
+  crop: defineBooleanOption('crop the margins'),
+  transparent: defineBooleanOption('use a transparent background'),
   math: defineBooleanOption('typeset text between $ signs as TeX (needs the package mathjax)'),
   columns: defineNumberOption('panels in a row; for curves, also draws a panel for each group', {
     min: 1,

@@ -1,3 +1,4 @@
+import { getEmPixels } from '../text/line.js';
 import type { Arrangement } from './arrange-panels.js';
 import { hasCollision } from './collisions.js';
 import { combineDrawings, type Drawing } from './drawing.js';
@@ -7,6 +8,8 @@ import { type GridLayout, layoutSubplotGrid, type Size } from './subplot-grid.js
 
 /** Beside other kinds of panel, a flexible one is no flatter than this. */
 const MIN_MIXED_ASPECT = 0.75;
+/** In ems. A wide flexible frame grows higher only for its content. */
+const MAX_FLEXIBLE_HEIGHT = 24;
 
 /** Removes the rounding error of a product of ratios, which could move an edge by a pixel. */
 function roundLength(length: number): number {
@@ -56,11 +59,13 @@ export class GridSizer {
 
   /** @param extraHeight For a flexible grid: the frames take their minimum height plus this, whatever their aspect. */
   layout(labelings: readonly Labeling[], unit: number, extraHeight?: number): GridLayout {
-    const { positions, columnCount, title, colorbar, legend } = this.arrangement;
+    const { groups, positions, columnCount, title, colorbar, legend } = this.arrangement;
     const minHeights = labelings.map(({ minFrameHeight = 0 }) => (this.canGrow ? Math.ceil(minFrameHeight) : 0));
     const sizes = positions.map(({ group }) => {
       const minHeight = columnCount === 1 ? minHeights[group] : Math.max(...minHeights);
-      const preferredHeight = Math.max(minHeight, roundLength(unit * this.scales[group].height));
+      const maxHeight =
+        this.canGrow && groups[group].isFlexible ? MAX_FLEXIBLE_HEIGHT * getEmPixels(this.style.font) : Infinity;
+      const preferredHeight = Math.max(minHeight, roundLength(Math.min(maxHeight, unit * this.scales[group].height)));
       const height = extraHeight === undefined ? preferredHeight : minHeight + extraHeight;
       return { width: roundLength(unit * this.scales[group].width), height };
     });

@@ -29,7 +29,7 @@ async function comparePixels(figure: Buffer, stored: Buffer): Promise<FigureChec
   if (width !== expected.width || height !== expected.height) {
     return {
       matches: false,
-      message: `differs in size: it is ${expected.width} × ${expected.height} pixels, and the figure ${width} × ${height}`,
+      message: `differs in size: the file is ${expected.width} × ${expected.height} pixels, and the figure ${width} × ${height}`,
       diff: figure,
     };
   }

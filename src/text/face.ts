@@ -141,7 +141,7 @@ export class Face {
       return read();
     } catch (cause) {
       if (cause instanceof ConfmatError) throw cause;
-      throw createFontError(this.path, `it is damaged or is not a font (${(cause as Error).message})`);
+      throw createFontError(this.path, `the file is damaged or is not a font (${(cause as Error).message})`);
     }
   }
 }

@@ -47,7 +47,7 @@ function copyFont(hb: Subsetter, { bytes, path, serial }: Face): ResidentFont {
   const residentBytes = residentFonts.values().reduce((total, { byteCount }) => total + byteCount, 0);
   if (residentBytes + bytes.length > MAX_RESIDENT_BYTES) releaseFonts(hb);
   const dataPointer = hb.malloc(bytes.length);
-  if (dataPointer === 0) throw createFontError(path, 'it is too large to embed in a PDF');
+  if (dataPointer === 0) throw createFontError(path, 'the font is too large to embed in a PDF');
   new Uint8Array(hb.memory.buffer).set(bytes, dataPointer);
   const blob = hb.hb_blob_create(dataPointer, bytes.length, READ_ONLY, 0, 0);
   const font = { facePointer: hb.hb_face_create(blob, 0), dataPointer, byteCount: bytes.length };
@@ -68,7 +68,7 @@ export async function subsetFont(face: Face, glyphs: Iterable<number>): Promise<
   for (const glyph of glyphs) hb.hb_set_add(hb.hb_subset_input_glyph_set(input), glyph);
   const result = hb.hb_subset_or_fail(source, input);
   hb.hb_subset_input_destroy(input);
-  if (result === 0) throw createFontError(face.path, 'it cannot be embedded in a PDF');
+  if (result === 0) throw createFontError(face.path, 'the font cannot be embedded in a PDF');
 
   const blob = hb.hb_face_reference_blob(result);
   const start = hb.hb_blob_get_data(blob, 0);

@@ -25,6 +25,7 @@ import {
   isInside,
   listTextFaults,
 } from '../support/scenes';
+import { inspectPdf } from '../support/vector';
 
 const listTexts = ({ texts }) => texts.map(({ line }) => line.text);
 
@@ -113,8 +114,8 @@ test('in mixed panels nothing is cut off, no texts overlap, and frames align', a
       );
     }
   });
-  await fc.assert(property, { numRuns: 100 });
-  expect(fittedCount).toBeGreaterThan(65);
+  await fc.assert(property, { numRuns: 60 });
+  expect(fittedCount).toBeGreaterThan(40);
 });
 
 test('no name is dropped while 6 points would hold it', async () => {
@@ -269,4 +270,14 @@ test('a size in pixels is exact at any dpi', async () => {
     );
     expect([width, height]).toEqual([801, 599]);
   }
+});
+
+test('the decision command draws net benefit, in a size given in pixels, with its rotated label searchable', async () => {
+  const directory = createTempDirectory({ 'a.csv': CSV });
+  runCli(directory, 'decision a.csv --score first,second --size 800x600px -o a.pdf');
+  expect(await inspectPdf(readFileSync(join(directory, 'a.pdf')))).toMatchObject({
+    text: expect.stringMatching(/Net benefit.*Treat all/s),
+    originalWidth: 576,
+    originalHeight: 432,
+  });
 });

@@ -117,7 +117,7 @@ test('a stated size is obeyed, or the refusal names one that works', async () =>
   );
 });
 
-test('a legend is whole and clear of the curves', async () => {
+test('a legend is complete and clear of the curves', async () => {
   const model = fc.tuple(generateWords(40), fc.array(fc.nat(20), { minLength: 12, maxLength: 12 }));
   await fc.assert(
     fc.asyncProperty(fc.array(model, { minLength: 1, maxLength: 12 }), async (models) => {
@@ -180,7 +180,7 @@ test.each([29, 31, 80])('%i classes show their values', async (classes) => {
   expect(getCellTexts(await createMatrixScene(counts))).toEqual(counts.map((row) => row.map(String)));
 });
 
-test('values that are dropped come back as the notice says', async () => {
+test('omitted values are drawn at the size that the warning suggests', async () => {
   const counts = createSquare(40, () => 123);
   const { warnings, onWarning } = collectWarnings();
   expect(getCellValues(await createMatrixScene(counts, undefined, { size: [6, 5], onWarning }))).toEqual([]);

@@ -3,6 +3,7 @@ import { ROC_CHART } from '../../src/charts/curves/roc-chart.js';
 import { COMPARISON_CHART } from '../../src/charts/matrix/comparison-chart.js';
 import { MATRIX_CHART } from '../../src/charts/matrix/matrix-chart.js';
 import { classificationReport, confusionMatrixFromJSON, rocCurve } from '../../src/metrics/index.js';
+import { collectWarnings } from '../support/expect';
 import { createScene, getCellTexts } from '../support/scenes';
 
 const listTexts = ({ texts }) => texts.map(({ line }) => line.text);
@@ -119,4 +120,17 @@ test('a mean ROC curve starts at the origin, and both axes have the same ticks',
   expect(mean.points[0]).toEqual(chance.points[0]);
   const ticks = listTexts(scene).filter((text) => /^\d\.\d+$/.test(text));
   expect(ticks.slice(0, ticks.length / 2)).toEqual(ticks.slice(ticks.length / 2));
+});
+
+test('with mean, a threshold is marked at the mean of its points, and confidence causes a warning', async () => {
+  const { warnings, onWarning } = collectWarnings();
+  const scene = await createScene(
+    ROC_CHART,
+    { a: SCORES, b: { ...SCORES, yScore: SCORES.yTrue } },
+    { mean: true, threshold: 0.5, confidence: 0.9, xLim: [0, 1], yLim: [0, 1], onWarning },
+  );
+  const { x0, x1, y0, y1 } = scene.marks.find(({ kind }) => kind === 'group').clip;
+  const [{ x, y }] = scene.markers;
+  expect([(x - x0) / (x1 - x0), (y - y0) / (y1 - y0)]).toEqual([expect.closeTo(1 / 6), expect.closeTo(5 / 6)]);
+  expect(warnings).toEqual([expect.stringMatching(/`confidence` is not applied with `mean`/)]);
 });

@@ -35,7 +35,7 @@ test.each([
 });
 
 describe('ticks', () => {
-  test("and their labels are matplotlib's", () => {
+  test("match matplotlib's values and labels", () => {
     for (const { min, max, intervals, ticks, labels, offset } of readFixture('ticks')) {
       const actual = computeLinearTicks(min, max, intervals);
       expectClose(actual, ticks, `${min} to ${max}`, 1e-9 * (max - min));

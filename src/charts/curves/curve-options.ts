@@ -15,11 +15,11 @@ export type CurveInput<Curve> = GroupedInput<Curve | PerClassResult<Curve> | Sco
 
 interface SharedCurveOptions extends SeriesOptions {
   /** Draws the reference lines: chance, perfect calibration, or treating all and none. Default true. */
-  chance?: boolean;
+  chance?: boolean | undefined;
   /** With a score for each class: the classes to draw. The averages stay those of all. */
-  labels?: readonly Label[];
+  labels?: readonly Label[] | undefined;
   /** For groups: their mean curve, with a band of one sample standard deviation. Each model's slices have their own. */
-  mean?: boolean;
+  mean?: boolean | undefined;
 }
 
 /** `markBest`, `best` and `threshold` are for the curves over thresholds; `bins` and `binning` are for calibration. */
@@ -28,7 +28,7 @@ export interface CurveFigureOptions
     BinningOptions,
     Pick<CurveOptions, 'best' | 'threshold' | 'confidence'> {
   /** Marks each curve at its best threshold. Default: whether `best` is given. */
-  markBest?: boolean;
+  markBest?: boolean | undefined;
 }
 
 export const CURVE_OPTIONS: OptionSchema<SharedCurveOptions> = {

@@ -1,7 +1,7 @@
-import { createInputError, createOptionError } from '../../core/diagnostics.js';
+import { createInputError, createOptionError, emitWarning } from '../../core/diagnostics.js';
 import { quoteValue } from '../../core/format-value.js';
 import { msg, referToOption } from '../../core/message.js';
-import { pickOptions } from '../../core/options.js';
+import { type OptionSchema, pickOptions } from '../../core/options.js';
 import type { Steps } from '../../core/steps.js';
 import { isList } from '../../core/tensor.js';
 import { isRun, isScoreSource, type ScoreSource } from '../../metrics/curves/curve-input.js';
@@ -56,6 +56,17 @@ function checkComputedCurve<Curve extends AnyCurve>(
   }
 }
 
+/** A mean curve has its own band and no best threshold. A configuration file may set those for other commands. */
+function selectComputationOptions(options: CurveFigureOptions, schema: OptionSchema): Record<string, unknown> {
+  const entries = Object.entries(pickOptions<Record<string, unknown>>(options, schema));
+  const isUnused = ([name]: [string, unknown]): boolean =>
+    options.mean === true && ['confidence', 'best', 'markBest'].includes(name);
+  for (const [name, value] of entries.filter(isUnused))
+    if (value !== false)
+      emitWarning(options, msg`${referToOption(name)} is not applied with {mean}, which draws a standard deviation`);
+  return Object.fromEntries(entries.filter((entry) => !isUnused(entry) && entry[0] !== 'markBest'));
+}
+
 function* computeGroups<Curve extends AnyCurve>(
   { options }: CurveFigure,
   kind: CurveKind<Curve>,
@@ -69,13 +80,7 @@ function* computeGroups<Curve extends AnyCurve>(
     throw createInputError(
       `${quoteValue(input)} is not a curve; pass scores, a run, what ${kind.computedBy} gives, or several of those by name`,
     );
-  const { markBest: _, ...stated } = pickOptions<Record<string, unknown>>(options, kind.options);
-  const perCurveOption =
-    ['confidence', 'threshold', 'best'].find((name) => name in stated) ?? (options.markBest && 'markBest');
-  if (options.mean && perCurveOption)
-    throw createOptionError(
-      msg`{mean} has its own band and no thresholds; leave it or ${referToOption(perCurveOption)} out`,
-    );
+  const stated = selectComputationOptions(options, kind.options);
   const results: Group<Result<Curve>>[] = [];
   for (const group of orderGroups(groups, options.groupOrder)) {
     yield { completed: results.length, total: groups.length, name: group.name };
@@ -173,7 +178,7 @@ export function defineCurveChart<Curve extends AnyCurve>(
           series: [
             ...series,
             ...references,
-            ...(options.mean ? [] : createKeySeries(figure, series, curvesByLine[0][0])),
+            ...createKeySeries(figure, series, options.mean ? {} : curvesByLine[0][0]),
           ],
           legendAnchor: kind.legendAnchor,
         };

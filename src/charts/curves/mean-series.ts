@@ -3,8 +3,8 @@ import type { Scale } from '../../layout/scale.js';
 import { createEndDenseGrid, sampleCurve } from '../../metrics/curves/mean-curve.js';
 import { DASH_PATTERNS } from '../xy/series-options.js';
 import { createStroke, formatEstimate, getSeriesStroke, KEY_COLOR } from '../xy/series-style.js';
-import type { Series } from '../xy/xy-plot.js';
-import { type CurveFigure, type CurveKind, type CurveLine, UNIT_SCALE } from './curve-kind.js';
+import type { Annotation, Series } from '../xy/xy-plot.js';
+import { type AnyCurve, type CurveFigure, type CurveKind, type CurveLine, UNIT_SCALE } from './curve-kind.js';
 
 const POINT_COUNT = 201;
 const BAND_OPACITY = 0.25;
@@ -22,11 +22,25 @@ function averageLines(
   return startsAtOrigin ? [{ x: 0, mean: 0, std: 0 }, ...points] : points;
 }
 
+/** The mean of the curves' points at `threshold`. A criterion may select a different threshold on each. */
+function averageOperatingPoints<Curve extends AnyCurve>(
+  { locate }: CurveKind<Curve>,
+  curves: readonly Curve[],
+): Annotation[] {
+  const points = curves.flatMap(({ operatingPoint }) => operatingPoint ?? []);
+  if (!locate || points.length === 0) return [];
+  const [x, y] = (['x', 'y'] as const).map(
+    (axis) => computeMeanAndDeviation(points.map((point) => locate(point)[axis])).mean,
+  );
+  const isShared = points.every(({ threshold }) => threshold === points[0].threshold);
+  return [{ x, y, text: isShared ? String(points[0].shortThreshold) : '', shape: 'diamond' }];
+}
+
 /**
  * For each line of a curve: its mean over `curves`, and a band of one standard deviation.
  * @param count The number of means in the panel, of which this has `index`.
  */
-export function createMeanSeries<Curve>(
+export function createMeanSeries<Curve extends AnyCurve>(
   figure: CurveFigure,
   kind: CurveKind<Curve>,
   curves: readonly Curve[],
@@ -63,6 +77,7 @@ export function createMeanSeries<Curve>(
         xs,
         ys: points.map((point) => point.mean),
         stroke,
+        annotations: i === lineCount - 1 ? averageOperatingPoints(kind, curves) : [],
         text: [name, lineName].filter(Boolean).join(': ') || strings.mean,
         detail: summary ? `${summary.name} = ${formatEstimate(mean)} ± ${formatEstimate(std)}` : '',
       },

@@ -47,8 +47,8 @@ export function* orderClasses(
   return indices.sort((a, b) => supports[b] - supports[a]);
 }
 
-/** Gathers ordered classes by superclass. Superclasses keep the order of their first classes. */
-export function gatherBlocks(
+/** Groups ordered classes by superclass. Superclasses keep the order of their first classes. */
+export function groupBlocks(
   indices: readonly number[],
   labels: readonly Label[],
   names: readonly string[],

@@ -27,7 +27,7 @@ function sumTotals({ yNames }: MatrixView, { matrix, rows }: ViewedMatrix): Tota
 
 /**
  * Adds a last row and column, in greys that are not on the colour scale. Their numbers are the report's: samples that
- * `labels` left out are counted, and an error between two gathered classes stays an error. The background is no class,
+ * `labels` left out are counted, and an error between two aggregated classes stays an error. The background is no class,
  * so it has a total but no rate, and the matrix has no accuracy.
  */
 export function addMargins(

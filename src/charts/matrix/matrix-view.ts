@@ -10,7 +10,7 @@ import type { ConfusionMatrix } from '../../metrics/matrix/matrix.js';
 import type { Figure } from '../figure.js';
 import type { Block } from '../heatmap/heatmap.js';
 import { joinLines, type LocaleStrings } from '../locale-strings.js';
-import { type CountSource, gatherBlocks, orderClasses } from './class-order.js';
+import { type CountSource, groupBlocks, orderClasses } from './class-order.js';
 import type { MatrixOptions } from './matrix-options.js';
 
 /** One run's counts in the rows and columns of a figure. */
@@ -121,7 +121,7 @@ export function* createMatrixView(
   if (hasAggregateRow && options.blocks)
     throw createOptionError(msg`{top} and {blocks} both aggregate classes; give one`);
   if (hasAggregateRow) shown = selectMostConfused(shown, labels.length, forEachCount, top);
-  const blocked = options.blocks && gatherBlocks(shown, labels, names, options.blocks);
+  const blocked = options.blocks && groupBlocks(shown, labels, names, options.blocks);
   shown = blocked?.indices ?? shown;
   const backgroundRow = shown.length + Number(hasAggregateRow);
   const rowByIndex = new Int32Array(labels.length).fill(shown.length);

@@ -1,4 +1,4 @@
-import { createInputError, createOptionError } from '../../core/diagnostics.js';
+import { createInputError, createOptionError, emitWarning } from '../../core/diagnostics.js';
 import { quoteValue } from '../../core/format-value.js';
 import { msg } from '../../core/message.js';
 import type { ChartDefinition } from '../chart.js';
@@ -18,7 +18,7 @@ const MAX_DESCRIBED_POINTS = 60;
 function describeIntervals(figure: Figure<MetricChartOptions>, { groups }: ReportGroups): string {
   const { options, strings } = figure;
   if (options.mean && options.confidence !== undefined)
-    throw createOptionError(msg`{mean} draws a standard deviation; leave it or {confidence} out`);
+    emitWarning(options, msg`{confidence} is not applied with {mean}, which draws a standard deviation`);
   if (options.mean) return strings.deviation;
   const expected = options.confidence ?? groups.find(({ value }) => value.confidence !== undefined)?.value.confidence;
   if (expected === undefined) return '';

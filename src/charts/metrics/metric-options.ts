@@ -7,15 +7,15 @@ import { SERIES_OPTIONS, type SeriesOptions } from '../xy/series-options.js';
 
 export interface MetricChartOptions extends SeriesOptions {
   /** Bars; a forest plot, with intervals and sample counts; or a line over ordered groups. Default `'bar'`. */
-  kind?: 'bar' | 'forest' | 'line';
+  kind?: 'bar' | 'forest' | 'line' | undefined;
   /** Such as `accuracy`, `macro.f1`, `recall:cat`, or `recall` for every class. */
-  metrics?: readonly string[];
+  metrics?: readonly string[] | undefined;
   /** The classes to draw, in order. Default: all. */
-  labels?: readonly Label[];
+  labels?: readonly Label[] | undefined;
   /** The level that the reports' intervals must have. Intervals are drawn wherever a report has them. */
-  confidence?: number;
+  confidence?: number | undefined;
   /** Draws each model's mean over its groups, with a bar of one sample standard deviation. */
-  mean?: boolean;
+  mean?: boolean | undefined;
 }
 
 export const METRIC_CHART_OPTIONS: OptionSchema<MetricChartOptions> = {

@@ -18,6 +18,8 @@ export interface CategoryLabeling extends CategoryLabels {
 
 /** In ems. */
 const WRAP_WIDTHS = [LONG_LABEL_WIDTH, 4 * LONG_LABEL_WIDTH, 8];
+/** Thinned labels stay upright if that leaves this many. */
+const MIN_UPRIGHT_TICKS = 8;
 /** Past this many ems, an axis stops growing, and its labels are thinned. */
 export const MAX_AXIS_LENGTH = 170;
 
@@ -71,6 +73,10 @@ export function* listCategoryLabelings(
   }
   const crowded = { ...categories, minBandSize: 0 };
   for (const points of fontSizes) yield* listAtStep(figure, crowded, points, 1, false, maxLength);
-  for (const step of THINNING_STEPS)
-    if (step < categories.names.length) yield* listAtStep(figure, crowded, style.font.points, step, false, maxLength);
+  const thinned = THINNING_STEPS.filter((step) => step < categories.names.length).flatMap((step) =>
+    listAtStep(figure, crowded, style.font.points, step, false, maxLength).toArray(),
+  );
+  const isUpright = ({ ticks }: CategoryLabeling): boolean =>
+    ticks[0].label.angle === 0 && ticks.length >= MIN_UPRIGHT_TICKS;
+  yield* thinned.toSorted((a, b) => Number(isUpright(b)) - Number(isUpright(a)));
 }

@@ -114,6 +114,8 @@ function createBars(
     if (!Number.isFinite(ys[i])) return [];
     const corners = [project(x - barWidth / 2, 0), project(x + barWidth / 2, ys[i])];
     const box = unionBoxes(corners.map((corner) => createBox(corner.x, corner.y, 0, 0)));
+    // Snapping to pixels would erase a bar that is thinner than one.
+    box.x1 = Math.max(box.x1, box.x0 + 1);
     // An outline would hide the fill of a thin bar.
     return [
       { kind: 'rectangle', box, fill, stroke: stroke && box.x1 - box.x0 > 4 * stroke.width ? stroke : undefined },

@@ -40,16 +40,16 @@ export type LegendPosition = 'auto' | 'none' | 'outside' | 'below' | keyof typeo
 /** The options of every figure of lines, bars or points. */
 export interface SeriesOptions extends FigureOptions {
   /** Hex colours, used in turn. */
-  colors?: readonly string[];
+  colors?: readonly string[] | undefined;
   /** Used in turn. Default: solid until the colours repeat. */
-  lineStyles?: readonly LineStyle[];
+  lineStyles?: readonly LineStyle[] | undefined;
   /** In points. Default 1.5. */
-  lineWidth?: number;
+  lineWidth?: number | undefined;
   /** `false` is `'none'`. Default `'auto'`: the first position where it covers no curve. */
-  legend?: LegendPosition | boolean;
+  legend?: LegendPosition | boolean | undefined;
   /** The ends of the axes. */
-  xLim?: readonly [number, number];
-  yLim?: readonly [number, number];
+  xLim?: readonly [number, number] | undefined;
+  yLim?: readonly [number, number] | undefined;
 }
 
 export function normalizeLegend(value: unknown): LegendPosition {

@@ -80,13 +80,12 @@ const MAX_BANDED_CLASSES = 10;
 
 export const UNDEFINED_RATES: Pick<CurveDefinition<unknown>, 'isDegenerate' | 'describeDegenerate'> = {
   isDegenerate: ({ positives, negatives }) => positives === 0 || negatives === 0,
-  describeDegenerate: (labels) =>
-    `AUC is undefined for ${labels}: it needs samples both of the class and of others; add some`,
+  describeDegenerate: (labels) => `AUC is undefined for ${labels}: it needs samples both of the class and of others`,
 };
 
 export const UNDEFINED_RECALL: typeof UNDEFINED_RATES = {
   isDegenerate: ({ positives }) => positives === 0,
-  describeDegenerate: (labels) => `average precision counts as 0 for ${labels} (no true sample); add some`,
+  describeDegenerate: (labels) => `average precision counts as 0 for ${labels} (no true sample)`,
 };
 
 /** The threshold with the fewest digits, from four on, that changes no prediction. */

@@ -41,7 +41,7 @@ function defineBands(cutoffs: readonly number[]): BandDefinition {
 }
 
 function computeSourceCurves(source: ScoreSource, options: CurveOptions): ThresholdCurve | OneVsRest<ThresholdCurve> {
-  const describeDegenerate = (labels: string): string => `recall is undefined for ${labels} (no true sample); add some`;
+  const describeDegenerate = (labels: string): string => `recall is undefined for ${labels} (no true sample)`;
   return computeCurves(source, options, {
     defaultCriterion: 'f1',
     createPoints,

@@ -54,9 +54,9 @@ describe('a report', () => {
     expect(warnings).toEqual([expect.stringContaining('"c"')]);
   });
 
-  test('refuses intervals for fractional weights, even if they add up to whole numbers', () => {
+  test('refuses intervals for fractional weights, even if they add up to integers', () => {
     const matrix = confusionMatrix({ yTrue: [1, 1], yPred: [1, 1], sampleWeight: [0.5, 0.5] });
-    return expectError(() => classificationReport(matrix, { confidence: 0.95 }), /whole counts/);
+    return expectError(() => classificationReport(matrix, { confidence: 0.95 }), /integer counts/);
   });
 });
 
@@ -64,7 +64,7 @@ describe('gates', () => {
   const listFailures = (gates, report = classificationReport(pets)) =>
     checkMinimums(report, gates).map(({ message }) => message);
 
-  test('say what fell short, and pass a metric at its limit', () => {
+  test('report the failing metric, and pass a metric at its limit', () => {
     expect(listFailures({ accuracy: 0.85, 'macro.f1': 0.8, 'recall:dog': 0.9 })).toEqual([]);
     expect(listFailures({ recall: 0.85 })).toEqual(['recall of "cat" is 0.8000, below the minimum of 0.85']);
   });
@@ -111,7 +111,7 @@ describe('gates', () => {
     expect(formatReport(report)).toBe(formatReport(classificationReport(one)));
   });
 
-  test('name the call that makes what they take', async () => {
+  test('name the call that produces their argument', async () => {
     await expectError(() => checkMinimums(pets, { accuracy: 0.9 }), /classificationReport/);
     await expectError(() => checkDrops(classificationReport(pets), { accuracy: 0.1 }), /compareMatrices/);
     await expectError(() => classificationReport(Promise.resolve(pets)), /Promise that was not awaited/);
@@ -139,7 +139,7 @@ describe('gates', () => {
     );
     expect(warnings).toEqual([expect.stringMatching(/"fox" has a support of 5 in the base and 0 in the new/)]);
     expect(comparison.classes.map(({ label }) => label)).toEqual(['fox', 'dog', 'cat']);
-    expect(checkDrops(comparison, { recall: 0.19 }).map(({ label }) => label)).toEqual(['fox', 'dog']);
+    expect(checkDrops(comparison, { recall: 0.19 }).map(({ label }) => label)).toEqual([undefined, 'fox', 'dog']);
     expect(checkDrops(comparison, { 'recall:dog': 0.2 })).toEqual([]);
   });
 });
@@ -171,7 +171,7 @@ describe('curves', () => {
     );
   });
 
-  test('find the threshold that trying each one finds', () => {
+  test('select the threshold of an exhaustive search', () => {
     const rows = fc.array(fc.tuple(fc.nat(1), fc.nat(8))).map((entry) => [...entry, [0, 4], [1, 5]]);
     return fc.assert(
       fc.property(rows, (samples) => {
