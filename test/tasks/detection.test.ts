@@ -188,6 +188,13 @@ describe('COCO files', () => {
     );
   });
 
+  test('names takes category ids or names', async () => {
+    for (const names of [{ 7: 'kitten' }, { cat: 'kitten' }]) {
+      const [results, options] = createCoco();
+      expect((await evaluateRuns(results, { ...options, names, min: { 'recall:kitten': 1 } })).passed).toBe(true);
+    }
+  });
+
   test('categories with one name stay distinct', async () => {
     const categories = [7, 8].map((id) => ({ id, name: 'crane' }));
     expect((await readMatrix(...createCoco({ category_id: 8 }, { categories }))).labels).toEqual([

@@ -1,10 +1,20 @@
+import { parsePairsFlag } from '../../core/option-rules.js';
 import { listLabelMapEntries } from '../../labels/class-rules.js';
 import type { Label } from '../../labels/label.js';
-import { toLabelKey } from '../../labels/raw-label.js';
+import type { Names } from '../../labels/names.js';
+import { isIntegerKey, toLabelKey } from '../../labels/raw-label.js';
 import { type ReadOptions, toList } from '../read-options.js';
 
 /** The label of each category id. */
 export type CategoryNames = ReadonlyMap<unknown, string>;
+
+/** Whether the `names` option names category ids, which then stay the labels. Otherwise it renames their names. */
+export function isKeyedById(names: string | Names | undefined): boolean {
+  if (names === undefined) return false;
+  const parsed = typeof names === 'string' ? (parsePairsFlag(names) ?? [names]) : names;
+  const keys = parsed instanceof Map ? [...parsed.keys()] : Object.keys(parsed);
+  return keys.some((key) => isIntegerKey(toLabelKey(key)));
+}
 
 /** Categories that share a name stay distinct classes, as `name (id)`. One with no name has its id. */
 export function disambiguateNames(entries: readonly (readonly [id: unknown, name: unknown])[]): CategoryNames {

@@ -3,15 +3,15 @@ import { msg } from '../../core/message.js';
 import { createColumnTable } from '../../io/records.js';
 import { getFileStats, getSourcePath, readFileRange, type Source } from '../../io/source.js';
 import { getColumnNames, readColumns, type Table } from '../../io/table.js';
-import { type CategoryNames, translateClassRules } from '../boxes/category-names.js';
+import type { Names } from '../../labels/names.js';
+import { type CategoryNames, isKeyedById, translateClassRules } from '../boxes/category-names.js';
 import { isCocoDocument, type NamedDocument } from '../boxes/coco-document.js';
 import type { ReadOptions } from '../read-options.js';
 import { type ColumnSources, isColumnSources } from './column-sources.js';
 import type { Input, Opened, OpenedTable } from './open-input.js';
 
 interface TaskInputOptions extends ReadOptions {
-  /** If set, labels stay the category ids that it names. */
-  names?: unknown;
+  names?: string | Names | undefined;
   /** The predictions of all models that are read together. */
   peerPaths?: readonly string[];
 }
@@ -67,7 +67,7 @@ export async function openCoco(
   }
   const { createCocoTable } = await import('../boxes/coco.js');
   const results = await Promise.all(shards.map(readCocoResults));
-  const { table, categoryNames } = createCocoTable(results, truth.coco, options.names === undefined);
+  const { table, categoryNames } = createCocoTable(results, truth.coco, !isKeyedById(options.names));
   const files = [...results, truth.coco].map(({ name }) => name);
   return { ...wrapImageTable(table, 'detection', options, categoryNames), files };
 }
@@ -92,7 +92,7 @@ export async function openImageFiles(
   const { openYolo } = await import('../boxes/yolo.js');
   const { table, namesFile } = await openYolo(truePath, paths, {
     ...options,
-    usesNames: options.names === undefined,
+    usesNames: !isKeyedById(options.names),
   });
   const assumptions = namesFile && [`class names from ${namesFile.path}`];
   return { ...wrapImageTable(table, 'detection', options, namesFile?.names), files, assumptions };
