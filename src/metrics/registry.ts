@@ -43,7 +43,8 @@ const CALIBRATION = {
   isSigned: true,
   hasTargetValue: true,
   intervalScale: 'linear',
-  undefinedReason: 'the logistic regression has no finite solution, as when the scores separate the classes',
+  undefinedReason:
+    'the logistic regression has no finite solution: a class is absent, or the scores separate the classes',
 } as const;
 const PROBABILISTIC = { scope: 'overall', needsScores: true, lowerIsBetter: true } as const;
 const RATIO = { scope: 'class', isUnbounded: true, needsTrueNegatives: true } as const;

@@ -127,8 +127,8 @@ export function getSmallSampleFactor(confidence: number, subjectCount: number | 
 }
 
 /**
- * The percentile interval, corrected for bias and widened to contain the estimate. A mean over many small classes is
- * biased, and its replicates are biased as much again, so they move by twice their bias.
+ * The percentile interval, centred on the estimate and extended against its bias. A mean over many small classes is
+ * biased by up to as much as its replicates are, and by less if the class sizes were fixed by design.
  */
 export function computeBootstrapInterval(
   estimate: number,
@@ -139,8 +139,9 @@ export function computeBootstrapInterval(
   const { mean, interval, standardError } = summarizeReplicates(replicates, confidence);
   if (!(standardError > 0)) return { interval: [Number.NaN, Number.NaN], standardError };
   const factor = getSmallSampleFactor(confidence, subjectCount);
-  const bounds = interval.map((bound) => 2 * center - mean + factor * (bound - mean));
-  return { interval: spanValues([estimate, ...bounds], range), standardError };
+  const bias = mean - center;
+  const bounds = interval.map((bound) => center + factor * (bound - mean));
+  return { interval: spanValues([estimate, ...bounds, ...bounds.map((bound) => bound - bias)], range), standardError };
 }
 
 /** The closed form of a statistic, for samples that are worth 1 / `designEffect` independent ones each. */
