@@ -36,10 +36,21 @@ export interface NamedInput {
 
 const COLUMN_OPTIONS = ['true', 'pred', 'score', 'weight', 'predScore', 'by', 'subject'] as const;
 
+/** The paths of all models' detections. A YOLO image without detections has no file, and may be known from another model's. */
+function listPeerPaths(inputs: Inputs, { task, pred }: InputOptions): string[] | undefined {
+  if (task !== 'detection') return undefined;
+  const sources = [inputs instanceof Map ? [...inputs.values()] : [inputs], toList(pred)].flat(2);
+  return sources.flatMap((source) => getSourcePath(source) ?? []);
+}
+
 /** One input for each file; or, with none, for each file of predictions that the column flags name. */
 export function listInputs(inputs: Inputs, flags: InputOptions): NamedInput[] {
   // The readers of boxes keep category ids as labels where `names` names them.
-  const options = { ...pickOptions<ReadOptions>(flags, READ_OPTIONS), names: flags.names };
+  const options = {
+    ...pickOptions<ReadOptions>(flags, READ_OPTIONS),
+    names: flags.names,
+    peerPaths: listPeerPaths(inputs, flags),
+  };
   if (inputs instanceof Map) return [...inputs].map(([path, input]) => ({ path, input, options }));
   const list = (Array.isArray(inputs) && inputs.every(isSource) ? inputs : [inputs]) as Input[];
   if (list.length > 0) {

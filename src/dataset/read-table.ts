@@ -13,7 +13,7 @@ import { resolveDivisors } from './scan/count-reader.js';
 import type { Scan, ScanPlan } from './scan/scan.js';
 import { createModelPlans, scanTable } from './scan/scanner.js';
 import { createMissingPathError } from './schema/column-ref.js';
-import { checkUnusedCounts } from './schema/count-column.js';
+import { checkCountColumns } from './schema/count-column.js';
 import { describeSchema, inferSchema, listSchemaColumns, type Schema } from './schema/schema.js';
 import { splitGroups } from './split-groups.js';
 
@@ -146,8 +146,8 @@ class TableReader {
         throw createInputError(msg`{ignore} and {dropMissing} leave no rows; check their values`, { file });
       });
     });
-    if (options.weight === undefined && !schema.weight && table === this.opened.table && options.task === undefined) {
-      await checkUnusedCounts(table, schema, entries, options);
+    if (options.weight === undefined && table === this.opened.table && options.task === undefined) {
+      await checkCountColumns(table, schema, entries, options);
     }
     if (request.rows || request.columns?.length) {
       const { checkColumns, createRowReader } = await import('./read-rows.js');

@@ -86,8 +86,8 @@ test('a column for each of 0 and 1 gives the overall areas of 1', async () => {
 });
 
 test.each([
-  ['y_true,y_pred\n1,0\n2,1\n', /number the classes alike/],
-  ['y_true,y_pred\n-1,0\n1,1\n', /number the classes alike/],
+  ['y_true,y_pred\n1,0\n2,1\n', /use the same class numbers/],
+  ['y_true,y_pred\n-1,0\n1,1\n', /use the same class numbers/],
   ['y_true,y_pred,size\na,a,5\na,a,2\n', /count it "size" times/],
   ['y_true,y_pred,0\na,a,5\na,a,2\n', /count it "0" times/],
   ['y_true,y_pred\na,a\na,\n,a\n', /skipped 2 rows.*in 1 only the prediction is missing/],
@@ -100,7 +100,7 @@ test.each([
   ['y_true,y_pred\na,x\nb,y\n', /`labelMap`/],
   ['y_true,y_pred\na;b,a\nb,b\n', /`multilabel`/],
   ['y_true,y_pred,weight\na,a,3\na,a,2\n', /`weight`/],
-  ['{"classes":[{"label":0}],"mostConfused":[]}', /it is a report/],
+  ['{"classes":[{"label":0}],"mostConfused":[]}', /is a report/],
   ['12 100,25\n3,5 240\n', /the spaces or the commas/],
 ])('%j is refused', (text, message) => expectError(() => readMatrix(Buffer.from(text)), message));
 

@@ -95,19 +95,19 @@ test('invalid and omitted rows are in the result, and survive storage', async ()
     omitted: { ignored: 1 },
   });
   expect(await readMatrix({ true: data.yTrue, pred: data.yPred }, rules)).toEqual(matrix);
-  expect(confusionMatrixFromJSON(JSON.parse(JSON.stringify(matrix)))).toEqual(matrix);
+  expect(confusionMatrixFromJSON(JSON.parse(JSON.stringify(matrix))).toJSON()).toEqual(matrix.toJSON());
 });
 
 test('a path that no record has is an error, even with `countInvalid`', () =>
   expectError(
     () => readCounts([{ y: 'a', out: { label: 'a' } }], { pred: 'out.lable', countInvalid: true }),
-    /empty in every row/,
+    /no row has the field "out.lable"/,
   ));
 
 describe('a second table of true labels', () => {
   const trueFile = Buffer.from('id,label\n4,b\n2,a\n1,a\n3,b\n');
   test.each([
-    ['id,label\n1,a\n2,b\n3,b\n', /no prediction for the id "4"/],
+    ['id,label\n1,a\n2,b\n3,b\n', /the id "4" .* has no prediction/],
     ['id,label\n1,a\n2,b\n3,b\n4,b\n9,b', /line 6: the id "9" is not in/],
     ['id,label\n1,a\n2,b\n3,b\n3,b\n4,b', /line 5: the id "3" is repeated/],
   ])('refuses %j', (text, message) => expectError(() => readCounts(text, { trueFile, id: 'id' }), message));

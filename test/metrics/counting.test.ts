@@ -90,7 +90,7 @@ test.each([
   [{ yTrue: [1], yPred: [1, 2] }, /1 entries.*2/],
   [{ yTrue: [1], yPred: [0.7] }, /threshold/],
   [{ yTrue: [1], yPred: [null] }, /yPred\[0\] is null/],
-  [{ yTrue: [], yPred: [] }, /no samples/],
+  [{ yTrue: [], yPred: [] }, /0 samples/],
   [{ yTrue: [1], yPred: [1], sampleWeight: [-1] }, /sampleWeight\[0\] is -1/],
   [{ yTrue: [1], yPred: [1], sampleWeight: [Number.NaN] }, /NaN/],
   [{ yTrue: [[1, 1]], yPred: [0] }, /not one-hot/],
@@ -105,7 +105,7 @@ test.each([
     /classes 0 to 1, and none for 2.*`scoreLabels`/,
   ],
   [{ yTrue: [[1, 0]], yPred: [-1] }, /none for -1/],
-  [{ yTrue: ['a'], yPred: [[0.9, 0.1]] }, /none for "a"/],
+  [{ yTrue: ['a'], yPred: [[0.9, 0.1]] }, /do not match the classes "a"/],
   [{ y_true: [1], yPred: [1] }, /did you mean "yTrue"/],
   [{ yTrue: ['x'.repeat(1001)], yPred: ['x'] }, /1,000 characters/],
 ])('refuses bad input %#', (input, message) => expectError(() => confusionMatrix(input), message));

@@ -10,6 +10,8 @@ import { listTableColumns } from './column-ref.js';
 import { listSchemaColumns, type Schema } from './schema.js';
 
 const WEIGHT_NAME = /^(weights?|权重)$/;
+/** pandas' names for the size of a group, and names that may also be features. */
+const POSSIBLE_COUNT_NAME = /^(weights?|权重|proportion|frequency|size|total|support|0)$/;
 const KEY_NAME = /^(|unnamed\d+|1|index|idx|level\d|rows?|fold|epoch|step|seed|split|run|year|.*id)$/;
 
 /** Whether no pair of labels occurs twice in a group, which is what `GROUP BY` gives. */
@@ -27,31 +29,57 @@ function mayBeCounts(cells: readonly unknown[]): boolean {
   return numbers.every(Number.isInteger) && numbers[0] >= 0 && numbers[numbers.length - 1] > 1 && !areRowNumbers;
 }
 
-/** Each row was counted once. Refuses a table that looks grouped, and warns of an unused column that is named as weights. */
-export async function checkUnusedCounts(
+/** Whether every row has its own text, as in a table of samples. */
+function isDistinctText(cells: readonly unknown[]): boolean {
+  return new Set(cells).size === cells.length && cells.some((cell) => Number.isNaN(parseNumberCell(cell)));
+}
+
+/**
+ * Checks a table whose weights no option stated. It changes no number: it refuses a table that looks grouped but has no
+ * column of counts, and warns where a column may have been meant otherwise.
+ */
+export async function checkCountColumns(
   table: Table,
   schema: Schema,
   entries: readonly RunEntry[],
   options: WarningOptions,
 ): Promise<void> {
+  const location = { file: table.name };
   const usedHeadings = listTableColumns(listSchemaColumns(schema));
   const unused = getColumnNames(table).filter((heading) => !usedHeadings.has(heading));
   const candidates = unused.filter((heading) => !KEY_NAME.test(normalizeHeader(heading)));
+  if (schema.weight) {
+    const { name } = schema.weight;
+    if (candidates.length === 0 || listCountHeadings([name]).length === 0) return;
+    return emitWarning(
+      options,
+      msg`each row counts ${quoteValue(name)} times; set {weight} to that column to confirm, or {weight:false} to count each row once`,
+      location,
+    );
+  }
   const isIdentified = schema.isIdStated || hasIdHeading(getColumnNames(table));
-  const mayBeGrouped = !isIdentified && schema.models.every(({ scores }) => !scores);
-  if (mayBeGrouped && candidates.length === 1 && hasDistinctPairs(entries)) {
-    const [cells] = await readColumns(table, candidates);
-    const isNamed = /^(weights?|权重|proportion|frequency|size|total|support|0)$/.test(normalizeHeader(candidates[0]));
-    if (isNamed || (cells.length > 2 && mayBeCounts(cells))) {
+  const soleHeading =
+    candidates.length === 1 && POSSIBLE_COUNT_NAME.test(normalizeHeader(candidates[0])) && !isIdentified
+      ? candidates[0]
+      : undefined;
+  if (
+    !isIdentified &&
+    candidates.length > 0 &&
+    schema.models.every(({ scores }) => !scores) &&
+    hasDistinctPairs(entries)
+  ) {
+    const columns = await readColumns(table, candidates);
+    const mayBeGrouped = columns[0].length > 2 && !columns.some(isDistinctText);
+    const heading = soleHeading ?? candidates.find((_, i) => mayBeGrouped && mayBeCounts(columns[i]));
+    if (heading !== undefined) {
       throw createInputError(
-        msg`the column ${quoteValue(candidates[0])} may hold each row's count; set {weight} to it if so, or else {weight:false}`,
-        { file: table.name },
+        msg`the column ${quoteValue(heading)} may hold each row's count; set {weight} to it if so, or else {weight:false}`,
+        location,
       );
     }
   }
-  const named = listCountHeadings(unused)[0] ?? unused.find((heading) => WEIGHT_NAME.test(normalizeHeader(heading)));
-  if (named === undefined) return;
-  emitWarning(options, msg`each row counts once; to count it ${quoteValue(named)} times, set {weight}`, {
-    file: table.name,
-  });
+  const named =
+    soleHeading ?? listCountHeadings(unused)[0] ?? unused.find((heading) => WEIGHT_NAME.test(normalizeHeader(heading)));
+  if (named !== undefined)
+    emitWarning(options, msg`each row counts once; to count it ${quoteValue(named)} times, set {weight}`, location);
 }
