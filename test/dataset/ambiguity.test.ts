@@ -99,7 +99,7 @@ test.each([
   ['{"labels":[3,0,3],"predictions":[3,1,1]}\n'.repeat(2), /sequence of tokens/],
   ['y_true,y_pred\na,x\nb,y\n', /`labelMap`/],
   ['y_true,y_pred\na;b,a\nb,b\n', /`multilabel`/],
-  ['y_true,y_pred,weight\na,a,3\na,a,2\n', /`weight`/],
+  ['y_true,y_pred,weight\na,a,3\na,b,2\n', /`weight`/],
   ['{"classes":[{"label":0}],"mostConfused":[]}', /is a report/],
   ['12 100,25\n3,5 240\n', /the spaces or the commas/],
 ])('%j is refused', (text, message) => expectError(() => readMatrix(Buffer.from(text)), message));
@@ -205,5 +205,5 @@ test.each([
   ['12 100,25\n3,5\n', [12100, 25, 3, 5]],
   ['1, 2\n3, 4\n', [1, 2, 3, 4]],
 ])('the counts in %j are %j', async (text, counts) => {
-  expect((await readMatrix(Buffer.from(text), NO_WARNINGS)).toArray().flat()).toEqual(counts);
+  expect((await readMatrix(Buffer.from(text), { ...NO_WARNINGS, rowAxis: 'true' })).toArray().flat()).toEqual(counts);
 });

@@ -211,5 +211,5 @@ test('version 1 of the stored form opens whole, and a later one is refused', asy
     fractional: true,
   };
   expect(confusionMatrixFromJSON(stored).toJSON()).toEqual(stored);
-  await expectError(() => confusionMatrixFromJSON({ ...stored, version: 3 }), /newer confmat/);
+  await expectError(() => confusionMatrixFromJSON({ ...stored, version: 4 }), /newer confmat/);
 });

@@ -68,7 +68,7 @@ export async function checkCountColumns(
     schema.models.every(({ scores }) => !scores) &&
     hasDistinctPairs(entries)
   ) {
-    const columns = await readColumns(table, candidates);
+    const columns = await readColumns(table, candidates, true);
     const mayBeGrouped = columns[0].length > 2 && !columns.some(isDistinctText);
     const heading = soleHeading ?? candidates.find((_, i) => mayBeGrouped && mayBeCounts(columns[i]));
     if (heading !== undefined) {

@@ -135,7 +135,7 @@ export function describeSchema(schema: Schema, entries: readonly RunEntry[]): So
     score: models.filter(usesScores).flatMap(({ scores }) => scores?.refs),
     predScore: samples[0]?.predScore ? [models[0].predScore] : [],
     weight: [weight],
-    id: schema.isIdStated || samples[0]?.ids ? [id] : [],
+    id: schema.isIdStated || samples[0]?.ids || 'unit' in runs[0] ? [id] : [],
     by,
     subject: [subject],
   };

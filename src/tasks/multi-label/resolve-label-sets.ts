@@ -161,12 +161,13 @@ export function resolveLabelSets(
       { file },
     );
   }
-  const parseSets = ({ sets }: RawSets): Label[][] =>
-    sets.map((set) => [...new Set(set.map((rawLabel) => labelsByRaw.get(rawLabel) as Label))]);
+  const keptLabels = new Set(labels);
+  const parseSet = (set: readonly string[]): Label[] =>
+    [...new Set(set.map((rawLabel) => labelsByRaw.get(rawLabel) as Label))].filter((label) => keptLabels.has(label));
   return {
     labels,
-    trueSets: parseSets(truth),
-    predictedSets: predictions && parseSets(predictions),
+    trueSets: truth.sets.map(parseSet),
+    predictedSets: predictions?.sets.map(parseSet),
     scores: scoreNames && new Map(labels.map((label) => [label, scores.get(label) as ScoreArray])),
   };
 }
