@@ -76,6 +76,9 @@ export async function readLabelFile(
   using bytes = await openSource(source);
   const { name } = bytes;
   const text = (await readText(openText(bytes, encoding))).trim();
+  if (/\.ya?ml$/i.test(name)) {
+    return parseJsonNames(name, (await import('./boxes/yaml-names.js')).parseYamlNames(name, text), allowsIndices);
+  }
   if (/^(\{|\[\s*["\d])/.test(text)) {
     return parseJsonNames(name, (await import('../io/json.js')).parseJson(text, { file: name }), allowsIndices);
   }

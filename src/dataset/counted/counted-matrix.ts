@@ -205,15 +205,18 @@ function assembleGrid(grid: NumericGrid, file: string, hasMarkers: boolean): Con
   return assembleMatrix({ classes, fractional, rates, background, forEach }, [...labels]);
 }
 
-/** Describes the numbers of `grid` that are not among the counts of `kept`. */
+/** Describes the numbers of `grid` that are not among the counts of `kept`, and the counts that it lacks. */
 function describeUncounted({ rowLabels, columnLabels, otherRows = [] }: LabelledGrid, kept: NumericGrid): string[] {
   const margins = new Set([
     ...(rowLabels?.slice(kept.rowLabels.length) ?? []),
     ...(columnLabels?.slice(kept.columnLabels.length) ?? []),
   ]);
+  const [rowKeys, columnKeys] = [kept.rowLabels, kept.columnLabels].map((labels) => new Set(labels.map(getLabelKey)));
+  const unmatched = [...rowKeys.symmetricDifference(columnKeys)].filter((key) => !NO_CLASS_HEADING.test(key));
   const lineNumbers = otherRows.map(({ line, row }) => line ?? row);
   return [
     ...(margins.size > 0 ? [`totals or metrics, not classes: ${formatList([...margins])}`] : []),
+    ...(unmatched.length > 0 ? [`classes on one axis only, with 0 on the other: ${formatList(unmatched)}`] : []),
     ...(lineNumbers.length > 0 ? [`lines with numbers outside the matrix: ${formatList(lineNumbers)}`] : []),
   ];
 }

@@ -123,9 +123,6 @@ async function interpretArrays(
 
 async function openDocument(name: string, value: unknown, options: ReadOptions): Promise<Opened> {
   if (options.records === undefined && isCocoDocument(value, options)) return wrapCoco(name, value);
-  // The lists of a single line of JSON Lines are the cells of one image or sentence, and not columns.
-  if (options.task && /\.(jsonl|ndjson)(\.(gz|zst))?$/i.test(name) && !Array.isArray(value))
-    return openDocument(name, [value], options);
   const { interpretDocument, selectRecords } = await import('./json-document.js');
   const records = selectRecords(name, value, options);
   if (records === undefined) return wrapContent(interpretDocument(name, value, options));
