@@ -80,6 +80,8 @@ test.each([
   ['10,1,11\n5,20,25\n15,21,36', /sums of the others.*`labels`/],
   [',cat,dog\ncat,10,1\ndog,5', /line 3: the row lacks a count/],
   [',a,b\na,1,2\nb,3,4\n\nTest set\n,a,b\na,5,6\nb,7,8', /line 7: a second block/],
+  [',a,b,c\na,9,1,0\nb,1,8,1\nc,5,x,6', /line 4: .*"x"/],
+  [',a,b,c\na,9,1,0\nb,1,8,1\nc,1,1,1\nd,5,x,6', /line 5: .*"x"/],
   ['1.5,0.2\n0.3,2.5', /`rowAxis`/],
   [',Actual,\n,a,b\na,1,2\nb,3,4', /`rowAxis`/],
   ['[[1 2 ... 3]\n ...\n [4 5 ... 6]]', /abbreviated/],

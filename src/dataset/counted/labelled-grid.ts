@@ -75,10 +75,14 @@ function findBody(grid: Grid, lines: readonly Line[], width: number, allowsGaps:
   const footerStart = lines.findIndex(startsFooter);
   const candidates = lines.slice(start, footerStart < 0 ? undefined : footerStart);
   const hasRowLabels = !isNumberCell(candidates[Math.min(1, candidates.length - 1)].cells[0]);
-  const isLabelledRow = ({ cells }: Line): boolean =>
-    hasNumericTail(cells) && (allowsGaps || lines.slice(0, start + 1).some((line) => line.cells.includes(cells[0])));
-  const isData = (line: Line): boolean =>
-    isFull(line) || isLabelledRow(line) || (!hasRowLabels && isNumberCell(line.cells[0]));
+  const headings = new Set(lines.slice(0, start + 1).flatMap(({ cells }) => cells.filter(Boolean)));
+  // A row with a missing or invalid cell is data too, and is refused later.
+  const isData = ({ cells }: Line): boolean => {
+    const numberCount = cells.slice(1).filter(isNumberCell).length;
+    if (!hasRowLabels && isNumberCell(cells[0])) return true;
+    if (hasNumericTail(cells) && (allowsGaps || cells.length === width)) return true;
+    return headings.has(cells[0]) ? numberCount > 0 : cells.length === width && 2 * numberCount >= width;
+  };
   return candidates.slice(0, Math.max(0, candidates.findLastIndex(isData)) + 1).map((line) => {
     if (line.cells.length <= width) return line;
     throw createInputError(`the row has ${line.cells.length} of ${width} cells; correct it`, grid.locate(line.index));
@@ -138,7 +142,7 @@ function hasPivotIndex([corner, ...headings]: readonly string[], body: readonly 
 function listOtherRows(grid: Grid, lines: readonly Line[], block: ReadonlySet<Line>, width: number): SourceLocation[] {
   const [first] = block;
   const labels = new Set([...block].map(({ cells }) => cells[0]));
-  const otherLines = lines.filter((line) => !block.has(line) && hasNumericTail(line.cells));
+  const otherLines = lines.filter((line) => !block.has(line) && line.cells.slice(1).some(isNumberCell));
   const isCountRow = ({ cells }: Line): boolean =>
     cells.length === width &&
     (labels.has(cells[0]) || isNumberCell(cells[0])) &&
