@@ -87,6 +87,7 @@ describe('column roles', () => {
     ['grade_true,oof_prob', { true: 'grade_true', score: 'oof_prob' }],
     ['y_true,y_pred,positive_probability', { true: 'y_true', pred: 'y_pred', score: 'positive_probability' }],
     ['y_true,y_pred,credit_score', { true: 'y_true', pred: 'y_pred' }],
+    ['y_true,score,pred_time', { true: 'y_true', score: 'score' }],
     ['y_true,y_pred,Freq', { true: 'y_true', pred: 'y_pred', weight: 'Freq' }],
     ['id,y_true,y_pred,count', { true: 'y_true', pred: 'y_pred' }],
     ['y_true,y_pred,frequency', { true: 'y_true', pred: 'y_pred' }],

@@ -21,6 +21,10 @@ const ROLE_WORDS = {
   pred: createAlternation(PREDICTED_WORDS),
   score: createAlternation(SCORE_WORDS),
 };
+/** Headings such as `pred_time` describe a prediction, and do not hold one. */
+const METADATA_SUBJECT =
+  /(^|_)(time|timestamp|date|at|latency|duration|ms|seconds|cost|tokens|count|length|confidence|conf|correct|error|path|file|url)$/i;
+
 const ROLE_DESCRIPTIONS: Record<Role, string> = {
   true: 'true-label',
   pred: 'predicted-label',
@@ -66,7 +70,8 @@ export function matchHeadings(headings: readonly string[], name: string): string
 /** Headings such as `mlp_prediction`, with a word of the role at either end. A word of scores overrides the others. */
 export function findRoleWordHeadings(headings: readonly string[], role: keyof typeof ROLE_WORDS): string[] {
   return headings.filter((heading) => {
-    if (getQualifiedSubject(heading, role) === undefined) return false;
+    const subject = getQualifiedSubject(heading, role);
+    if (subject === undefined || METADATA_SUBJECT.test(subject)) return false;
     const hasWord = (other: keyof typeof ROLE_WORDS): boolean =>
       splitWords(heading).some((word) => ROLE_WORDS[other].test(word.toLowerCase()));
     if (role === 'score') return !hasWord('true');

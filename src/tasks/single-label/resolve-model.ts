@@ -224,6 +224,12 @@ export function resolveModel(context: ModelContext): ResolvedModel {
   const { counts, predictedCodes } = state;
   const rawPredictions = resolvePredictions(context, selectCounts(counts));
   const scores = tryResolveScores(context);
+  const hasLists = state.truth.widths.size > 0 || Boolean(state.predictions?.widths.size);
+  if (options.scoreLabels && context.request.scores && !context.columns.scores && !hasLists) {
+    emitWarning(options, msg`{scoreLabels} is not used, since no scores were found; name their columns in {score}`, {
+      file,
+    });
+  }
   const rawLabels = [...rawTrueLabels, ...rawPredictions].filter(isRawLabel);
   const parseLabel = createLabelParser(rawLabels);
   const classes = [...new Set(rawLabels.map(parseLabel))].sort(compareLabels);
@@ -254,8 +260,6 @@ export function resolveModel(context: ModelContext): ResolvedModel {
         : (byClass.get(positive) ?? throwUnknownValue(msg`{positive}`, positive, labels));
     resolved.scores = single ? { single, positive } : { byClass };
   } else if (scores && (requiresScores(context) || positive !== undefined || findConventionalLabels(classes))) {
-    if (positive === undefined && options.threshold === undefined)
-      withErrorContext({ file }, () => resolveBinaryLabels(classes, positive));
     resolved.scores = { single: scores.single, positive };
   } else if (scores)
     emitWarning(options, msg`the scores are not used; name the class that they stand for in {positive}`, { file });
