@@ -106,7 +106,7 @@ function createRunBuilder<Matcher extends UnitMatcher<Details>, Details>(
   const classes = [...new Set([...resolved.trueClasses, ...resolved.predictedClasses].filter(isClass))];
   if (classes.length > MAX_CLASSES) throw createClassLimitError(file);
   if (classes.length === 0)
-    throw createInputError(`the input has 0 ${definition.sampleName} to count; give at least one`, { file });
+    throw createInputError(`the rows have 0 ${definition.sampleName} to count; give at least one`, { file });
   checkPadding(resolved.trueClasses.filter(isClass), options.labels, { file });
   let backgroundLabel = 'background';
   while (classes.includes(backgroundLabel)) backgroundLabel = `(${backgroundLabel})`;

@@ -96,6 +96,12 @@ test('tensors of any integer type equal lists of rows', async () => {
   );
 });
 
+test('a batch of masks is one tensor on each side', async () => {
+  const createBatch = (...values) => ({ data: Uint8Array.from(values), dims: [2, 1, 2] });
+  const result = await evaluateRuns({ true: createBatch(0, 1, 1, 1), pred: createBatch(0, 1, 1, 0) }, OPTIONS);
+  expect([result.accuracy, result.sources[0].rowCount]).toEqual([0.75, 2]);
+});
+
 test.for([
   ['a missing prediction', { 'true/b.npy': encodeNpy([[0, 1]]) }, /true.b\.npy: .*pred has no mask with the same name/],
   ['a missing true mask', { 'pred/b.npy': encodeNpy([[0, 1]]) }, /pred.b\.npy: .*true has no mask with the same name/],

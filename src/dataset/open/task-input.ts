@@ -1,5 +1,6 @@
 import { createInputError } from '../../core/diagnostics.js';
 import { msg } from '../../core/message.js';
+import { countElements, isTensor, type Tensor, wrapTensor } from '../../core/tensor.js';
 import { createColumnTable } from '../../io/records.js';
 import { getFileStats, getSourcePath, readFileRange, type Source } from '../../io/source.js';
 import { getColumnNames, readColumns, type Table } from '../../io/table.js';
@@ -110,6 +111,16 @@ function areCocoSources(sources: ColumnSources): boolean {
   return /"(category_id|annotations)"/.test(readFileRange(path, { start: 0, end: SNIFFED_BYTES }).toString());
 }
 
+/** A tensor for each entry of the first axis, as for a batch of masks. */
+function splitBatch(name: string, tensor: Tensor): Tensor[] {
+  const {
+    dims: [length, ...dims],
+    readValues,
+  } = wrapTensor(name, tensor);
+  const size = countElements(dims);
+  return Array.from({ length }, (_, i) => ({ data: readValues(i * size, (i + 1) * size), dims }));
+}
+
 /** `{ true, pred }` with a list of cells each, or with two files or directories, which are joined. */
 async function openSources(
   sources: ColumnSources,
@@ -118,8 +129,11 @@ async function openSources(
 ): Promise<OpenedTable | undefined> {
   const entries = Object.entries(sources).filter(([, source]) => source !== undefined);
   if (sources.pred === undefined) throw createInputError(msg`this {task} needs predictions; give them in {pred}`);
-  if (Array.isArray(sources.true)) {
-    const table = createColumnTable('the input', entries);
+  if (Array.isArray(sources.true) || isTensor(sources.true)) {
+    const table = createColumnTable(
+      'the input',
+      entries.map(([role, cells]) => [role, isTensor(cells) ? splitBatch(role, cells) : cells]),
+    );
     return { kind: 'table', table, roles: Object.fromEntries(entries.map(([role]) => [role, role])), retain: () => {} };
   }
   // Beside two files, the other roles name columns.
