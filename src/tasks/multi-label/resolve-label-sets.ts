@@ -8,6 +8,7 @@ import { areIndicatorRows } from '../../labels/label-sets.js';
 import { createLabelParser, getLabelKey, toRawLabel } from '../../labels/raw-label.js';
 import { normalizeClassName } from '../role-names.js';
 import type { ScoreArray, ScoreData } from '../score-reader.js';
+import { warnOfLookalikes } from '../single-label/label-validation.js';
 import type { RunContext } from '../task.js';
 import { applyDelimiter, type LabelSetColumn, parseIndicator } from './label-set-column.js';
 
@@ -129,6 +130,7 @@ export function resolveLabelSets(
   const allLabels = [...new Set(labelsByRaw.values())].sort(compareLabels);
   if (allLabels.length === 0 && !statedLabels)
     throw createInputError(msg`no sample has a label; list the labels in {labels}`, { file });
+  warnOfLookalikes(file, allLabels, options);
   const isValid = createValidityTest(truth.labels, options);
   const invalidLabels = allLabels.filter((label) => !isValid(label));
   if (invalidLabels.length > 0) {
