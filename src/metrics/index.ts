@@ -24,4 +24,4 @@ export { confusionMatrixFromJSON } from './matrix/from-json.js';
 export type { ConfusionMatrix, MatrixJson, Normalization, OmittedRows } from './matrix/matrix.js';
 export { mergeMatrices } from './matrix/merge.js';
 export * from './public.js';
-export type { MultilabelRun, Run, RunGroups, Samples } from './run.js';
+export type { MultilabelRun, Run, Samples } from './run.js';

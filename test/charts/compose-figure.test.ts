@@ -281,3 +281,10 @@ test('the decision command draws net benefit, in a size given in pixels, with it
     originalHeight: 432,
   });
 });
+
+test('the calibration command draws the confidence of the predicted class', () => {
+  const directory = createTempDirectory({
+    'a.csv': 'y_true,y_pred,confidence\na,a,0.75\nb,a,0.75\nc,c,0.75\nb,b,0.75\n',
+  });
+  expect(runCli(directory, 'calibration a.csv --format svg -o -').stdout).toMatch(/x: Mean confidence.*ECE = 0.000/);
+});

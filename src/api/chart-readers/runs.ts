@@ -47,7 +47,8 @@ export const RUN_READER: ChartReader = {
       createRequest(chart, options),
     );
     const { getNames, resolveNames } = createClassNames(options);
-    const classes = getRunSetLabels(runs);
+    // A run of confidences has neither a matrix nor scores to take classes from.
+    const classes = needs === 'confidences' ? [] : getRunSetLabels(runs);
     const models = listModelEntries(runs);
     if (chart.input.kind === 'pair') {
       if (runs.entries.length !== 2)

@@ -4,7 +4,7 @@ import { WARNING_OPTION } from '../../core/option-rules.js';
 import type { OptionSchema } from '../../core/options.js';
 import { type CurveBand, computeBands, countAtCutoffs } from './bands.js';
 import { binarizeTargets, findPositiveProblem, type ScoredSamples } from './binary-problem.js';
-import { checkProbabilities } from './calibration.js';
+import { checkScoreProbabilities } from './calibration.js';
 import { CONFIDENCE_OPTION } from './calibration-options.js';
 import { getSourceSubjects, mapScoreSources, mergeSourceOptions, type ScoreSource } from './curve-input.js';
 import type { ThresholdCounts } from './threshold-counts.js';
@@ -48,12 +48,13 @@ function sampleNetBenefit({ tps, fps, positives, negatives }: ThresholdCounts): 
 
 function computeSourceCurve(source: ScoreSource, options: DecisionCurveOptions): DecisionCurve {
   const input = mergeSourceOptions(source, options, DECISION_OPTIONS);
-  const problem = findPositiveProblem(binarizeTargets(input));
+  const scores = binarizeTargets(input);
+  const problem = findPositiveProblem(scores);
   if (!problem)
     throw createInputError(
       msg`a decision curve needs the probability of one class; select its column with {score} and {positive}`,
     );
-  checkProbabilities([problem.scores], 'a decision curve');
+  checkScoreProbabilities(scores, 'a decision curve');
   const cutoffs = THRESHOLDS.toReversed();
   const counts = countAtCutoffs(problem, cutoffs);
   const { positives, negatives } = counts;
