@@ -1,5 +1,6 @@
 import { createInputError } from '../../core/diagnostics.js';
 import { quoteValue } from '../../core/format-value.js';
+import { msg } from '../../core/message.js';
 import { isList, isTensor } from '../../core/tensor.js';
 import type { Label } from '../../labels/label.js';
 import type { ScoredSamples } from '../curves/binary-problem.js';
@@ -20,6 +21,8 @@ export interface PlainPredictions<L extends Label = Label>
 
 export type Evaluable<L extends Label = Label> =
   ConfusionMatrix<L> | AnyRun<L> | MultilabelSamples<L> | PlainPredictions<L>;
+
+const TAG_SAMPLE_COUNT = 100;
 
 /** False for groups, even if one is named `matrix` or `scores`. */
 export function isEvaluable(value: unknown): value is Evaluable {
@@ -51,6 +54,18 @@ function convertPredictions(input: PlainPredictions, positive: Label | undefined
   return { matrix, ...(scores && { scores }), ...(areLabels && { samples }) };
 }
 
+/** Sentences of tags have the shape of label sets, and would be counted as those without an error. */
+function checkNotTags(yTrue: ArrayLike<unknown>): void {
+  const rows = Array.from({ length: Math.min(yTrue.length, TAG_SAMPLE_COUNT) }, (_, row) => yTrue[row]);
+  if (!rows.every(Array.isArray)) return;
+  const values = rows.flat();
+  const areTags = values.every((value) => typeof value === 'string' && /^(O|[BIESLU]-.+)$/.test(value));
+  if (areTags && values.some((tag) => /^[BI]-/.test(tag)))
+    throw createInputError(
+      msg`yTrue holds lists of tags; call evaluateRuns or readPredictions with {task} set to spans`,
+    );
+}
+
 /** A multi-label input keeps its form, and may lack `labels`. */
 export function convertToRun(input: Evaluable, positive?: Label): AnyRun {
   if (!isEvaluable(input)) {
@@ -62,5 +77,7 @@ export function convertToRun(input: Evaluable, positive?: Label): AnyRun {
   if (!('yTrue' in input)) return input;
   const first: unknown = isList(input.yTrue) ? input.yTrue[0] : undefined;
   const isMultilabel = isList(first) || first instanceof Set;
+  // A run from readMultilabel, or `labels`, states that the lists are sets.
+  if (isMultilabel && !input.labels) checkNotTags(input.yTrue as ArrayLike<unknown>);
   return isMultilabel ? (input as AnyRun) : convertPredictions(input as PlainPredictions, positive);
 }

@@ -128,6 +128,11 @@ describe('the input of a report', () => {
     expect(classificationReport({ matrix, scores: matrix }).groups).toHaveLength(2);
   });
 
+  test('must not be lists of tags', () => {
+    const tags = [['B-PER', 'I-PER', 'O'], ['O']];
+    return expectError(() => classificationReport({ yTrue: tags, yPred: tags }), /`task` set to spans/);
+  });
+
   test('must have probabilities if it has bins', () =>
     expectError(() => classificationReport({ yTrue, yPred: yTrue }, { bins: 5 }), /`bins` is for ECE/));
 });
