@@ -20,6 +20,11 @@ export function findArgmax(row: unknown, width: number, isTruth: boolean, descri
       `${describeRow()} is a row of ${width}; give one score per class, or apply a threshold first`,
     );
   }
+  if (typeof row[0] === 'string' && /^(O|[BIESLU]-.+)$/.test(row[0])) {
+    throw createInputError(
+      msg`${describeRow()} is a list of tags; pass { true, pred } to readMatrix with {task} set to spans`,
+    );
+  }
   let argmax = 0;
   let maximum = -Infinity;
   for (let column = 0; column < width; column++) {

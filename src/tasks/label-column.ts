@@ -162,6 +162,9 @@ export class LabelColumn {
   private decodeNested(parsed: object, cell: unknown): CellValue {
     if (parsed instanceof Date) return parsed.toJSON()?.replace('T00:00:00.000Z', '') ?? null;
     const { title } = this.data;
+    if (Array.isArray(parsed) && isRecord(parsed[0]) && ('bbox' in parsed[0] || 'box' in parsed[0])) {
+      throw createInputError(msg`${title} holds lists of boxes; set {task} to detection`);
+    }
     const entries = decodeEntries(parsed);
     if (entries?.values.length === 0 && this.role !== 'true') return null;
     if (this.options.multilabel === undefined && isTagList(parsed)) throw createMultilabelError(title, cell, {});

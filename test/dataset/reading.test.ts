@@ -97,6 +97,13 @@ describe('column roles', () => {
     expect(await readColumnRoles(toCsv(header, ...[0, 1, 2, 3].map((row) => createRow(row).join())))).toEqual(expected);
   });
 
+  test('lists of boxes or tags need a task', async () => {
+    const boxes = [{ label: 'cat', bbox: [0, 0, 1, 1], score: 0.9 }];
+    await expectError(() => readMatrix([{ y_true: boxes, y_pred: boxes }]), /`task` to detection/);
+    await expectError(() => readMatrix([{ y_true: ['B-PER'], y_pred: ['O'] }]), /`task` to spans/);
+    await expectError(() => confusionMatrix({ yTrue: [['B-PER', 'O']], yPred: [['O', 'O']] }), /`task` set to spans/);
+  });
+
   test('one error names every missing option', () =>
     expectError(() => readMatrix([{ question: 'a', answer: 'a' }]), /`true` and `pred`/));
 
