@@ -1,7 +1,7 @@
 import { createInputError, type WarningOptions } from '../../core/diagnostics.js';
 import { msg } from '../../core/message.js';
 import { type OptionSchema, pickOptions, validateOptions } from '../../core/options.js';
-import type { AnyRun, Subjects } from '../run.js';
+import type { AnyRun, Run, Subjects } from '../run.js';
 import { getRunScores, isMultilabelRun } from '../run-access.js';
 import { SCORED_SAMPLE_KEYS, type ScoredSamples } from './binary-problem.js';
 
@@ -13,6 +13,7 @@ export function isRun(value: unknown): value is AnyRun {
   if (typeof value !== 'object' || value === null) return false;
   const { matrix, scores, yTrue, labels, multilabel } = value as Record<string, { yScore?: unknown; labels?: unknown }>;
   if (matrix?.labels !== undefined || scores?.yScore !== undefined) return true;
+  if ((value as Run).samples?.predScore !== undefined) return true;
   if (!Array.isArray(yTrue) || !Array.isArray(yTrue[0]) || multilabel !== undefined || !labels) return false;
   return 'yPred' in value || (value as { yScore?: unknown }).yScore instanceof Map;
 }
@@ -24,6 +25,8 @@ export function isScoreSource(value: unknown): value is ScoreSource {
 
 export function getRequiredScores(run: AnyRun): ScoredSamples {
   const scores = getRunScores(run);
+  if (!scores && (run as Run).taskMetrics)
+    throw createInputError('boxes have only precision-recall curves; draw those');
   if (!scores) throw createInputError(msg`the run has no scores; read it with a {score} column`);
   return scores;
 }

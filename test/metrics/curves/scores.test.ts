@@ -140,7 +140,7 @@ describe('gates', () => {
     expect(warnings).toEqual([expect.stringMatching(/"fox" has a support of 5 in the base and 0 in the new/)]);
     expect(comparison.classes.map(({ label }) => label)).toEqual(['fox', 'dog', 'cat']);
     expect(checkDrops(comparison, { recall: 0.19 }).map(({ label }) => label)).toEqual([undefined, 'fox', 'dog']);
-    expect(checkDrops(comparison, { 'recall:dog': 0.2 })).toEqual([]);
+    expect(checkDrops(comparison, { 'recall:dog': 0.2 }).map(({ gate }) => gate)).toEqual(['lostSamples']);
   });
 });
 
