@@ -1,7 +1,7 @@
-import { crc32, inflateSync } from 'node:zlib';
+import { constants, crc32, inflateSync } from 'node:zlib';
 import { type ConfmatError, createInputError } from '../../core/diagnostics.js';
 import { checkMaskSize, type Mask } from '../../tasks/segmentation/mask.js';
-import { unfilterRows } from './unfilter-rows.js';
+import { getScratchBytes, unfilterRows } from './unfilter-rows.js';
 
 // The PNG libraries for Node expand palettes or inflate in JavaScript, which takes several times as long as counting.
 
@@ -44,11 +44,18 @@ function readChunks(bytes: Buffer): Map<string, Buffer[]> {
   throw createCorruptionError();
 }
 
-function inflateExactly(parts: Buffer[], byteCount: number): Uint8Array {
+/** The result starts at the start of its buffer, and has `spareBytes` after the data. */
+function inflateExactly(parts: Buffer[], byteCount: number, spareBytes: number): Uint8Array {
   try {
-    // One chunk larger than the output saves a concatenation.
-    const bytes = inflateSync(Buffer.concat(parts), { chunkSize: byteCount + 64, maxOutputLength: byteCount });
-    if (bytes.length === byteCount) return new Uint8Array(bytes.buffer, bytes.byteOffset, byteCount);
+    // With one chunk for all of the output, nothing is copied.
+    const size = byteCount + spareBytes;
+    const bytes = inflateSync(Buffer.concat(parts), {
+      chunkSize: Math.max(size, constants.Z_MIN_CHUNK),
+      maxOutputLength: byteCount,
+    });
+    const hasRoom = bytes.byteOffset === 0 && bytes.buffer.byteLength >= size;
+    if (bytes.length === byteCount)
+      return hasRoom ? new Uint8Array(bytes.buffer, 0, size) : new Uint8Array(Buffer.concat([bytes], size));
   } catch {
     // Invalid and excess data get the same error as missing data.
   }
@@ -88,7 +95,11 @@ export function decodePng(bytes: Buffer): Mask {
     return { pass, columnCount, rowCount, rowBytes: Math.ceil((columnCount * channels * depth) / 8) };
   });
   const byteCount = passes.reduce((total, { rowCount, rowBytes }) => total + rowCount * (rowBytes + 1), 0);
-  const filtered = inflateExactly(chunks.get('IDAT') ?? [], byteCount);
+  const filtered = inflateExactly(
+    chunks.get('IDAT') ?? [],
+    byteCount,
+    getScratchBytes(Math.ceil((width * channels * depth) / 8)),
+  );
   const paletteBytes = colorType === PALETTE_COLOR_TYPE ? chunks.get('PLTE')?.[0] : undefined;
   const palette =
     paletteBytes && Array.from({ length: paletteBytes.length / 3 }, (_, i) => paletteBytes.readUIntBE(3 * i, 3));
@@ -97,7 +108,7 @@ export function decodePng(bytes: Buffer): Mask {
   let values: Uint8Array | Int32Array | undefined;
   let offset = 0;
   for (const { pass, columnCount, rowCount, rowBytes } of passes) {
-    const rows = unfilterRows(filtered.subarray(offset), rowCount, rowBytes, pixelBytes);
+    const rows = unfilterRows(filtered, { offset, rowCount, rowBytes, pixelBytes });
     if (!rows) throw createCorruptionError();
     if (!interlace && channels === 1 && depth === 8) return { width, height, values: rows, palette };
     offset += rowCount * (rowBytes + 1);

@@ -2,6 +2,14 @@ const FILTER = { none: 0, sub: 1, up: 2, average: 3, paeth: 4 } as const;
 /** Residuals are tested for zero in blocks of four words. */
 const BLOCK_BYTES = 16;
 
+/** Rows of one filter type byte and `rowBytes` residuals, from `offset` on. */
+export interface RowLayout {
+  offset: number;
+  rowCount: number;
+  rowBytes: number;
+  pixelBytes: number;
+}
+
 function predictPaeth(left: number, above: number, aboveLeft: number): number {
   const leftDistance = Math.abs(above - aboveLeft);
   const aboveDistance = Math.abs(left - aboveLeft);
@@ -27,63 +35,63 @@ function skipZeros(residuals: Uint8Array, words: Int32Array, start: number): num
   return x;
 }
 
+/** The bytes past the image data that `unfilterRows` needs for the residuals of one row. */
+export function getScratchBytes(rowBytes: number): number {
+  return rowBytes + 3 * BLOCK_BYTES;
+}
+
 /**
- * Adds the predictions to the residuals. `row` holds a copy of `above`, which is already correct in the runs of zero
- * residuals that make up most of a mask: Up predicts the row above, and so does Paeth once a whole pixel equals it.
+ * Adds the predictions to the residuals at `scratch`. The row at `target` holds a copy of the one above, which is correct
+ * in the runs of zero residuals that make up most of a mask: Up predicts it, and so does Paeth once a pixel equals it.
  */
 function unfilterRow(
-  filter: number,
-  residuals: Uint8Array,
+  bytes: Uint8Array,
   words: Int32Array,
-  row: Uint8Array,
-  above: Uint8Array,
-  pixelBytes: number,
+  { offset, rowBytes, pixelBytes }: RowLayout,
+  filter: number,
+  scratch: number,
+  target: number,
 ): void {
-  const { length } = row;
   let equalByteCount = pixelBytes;
-  for (let x = 0; x < length; x++) {
+  for (let x = 0; x < rowBytes; x++) {
     if (filter === FILTER.up || (filter === FILTER.paeth && equalByteCount >= pixelBytes)) {
-      x = skipZeros(residuals, words, x);
-    } else if (filter === FILTER.sub && pixelBytes === 1 && x > 0 && residuals[x] === 0) {
-      const end = skipZeros(residuals, words, x);
-      row.fill(row[x - 1], x, end);
+      x = skipZeros(bytes, words, scratch + x) - scratch;
+    } else if (filter === FILTER.sub && pixelBytes === 1 && x > 0 && bytes[scratch + x] === 0) {
+      const end = skipZeros(bytes, words, scratch + x) - scratch;
+      bytes.fill(bytes[target + x - 1], target + x, target + end);
       x = end;
     }
-    if (x >= length) return;
-    const left = x >= pixelBytes ? row[x - pixelBytes] : 0;
-    const aboveLeft = x >= pixelBytes ? above[x - pixelBytes] : 0;
-    row[x] = residuals[x] + predictByte(filter, left, above[x], aboveLeft);
-    equalByteCount = row[x] === above[x] ? equalByteCount + 1 : 0;
+    if (x >= rowBytes) return;
+    const index = target + x;
+    const above = bytes[index];
+    const left = x >= pixelBytes ? bytes[index - pixelBytes] : 0;
+    const aboveLeft = x >= pixelBytes && target > offset ? bytes[index - pixelBytes - rowBytes] : 0;
+    const value = (bytes[scratch + x] + predictByte(filter, left, above, aboveLeft)) & 255;
+    bytes[index] = value;
+    equalByteCount = value === above ? equalByteCount + 1 : 0;
   }
 }
 
 /**
  * Reverses PNG's row filters in place.
- * @param bytes Rows of one filter type byte and `rowBytes` residuals.
+ * @param bytes Starts at the start of its buffer, and ends with `getScratchBytes` spare bytes.
  * @returns The rows without padding, or undefined if a filter type is invalid.
  */
-export function unfilterRows(
-  bytes: Uint8Array,
-  rowCount: number,
-  rowBytes: number,
-  pixelBytes: number,
-): Uint8Array | undefined {
-  const words = new Int32Array(Math.ceil((rowBytes + 2 * BLOCK_BYTES) / 4));
-  const residuals = new Uint8Array(words.buffer);
-  residuals[rowBytes] = 1;
-  let above: Uint8Array = new Uint8Array(rowBytes);
+export function unfilterRows(bytes: Uint8Array, layout: RowLayout): Uint8Array | undefined {
+  const { offset, rowCount, rowBytes } = layout;
+  const words = new Int32Array(bytes.buffer, 0, bytes.length >> 2);
+  const scratch = bytes.length - getScratchBytes(rowBytes);
+  bytes[scratch + rowBytes] = 1;
   for (let y = 0; y < rowCount; y++) {
-    const source = y * (rowBytes + 1) + 1;
+    const target = offset + y * rowBytes;
+    const source = target + y + 1;
     const filter = bytes[source - 1];
     if (filter > FILTER.paeth) return undefined;
-    const row = bytes.subarray(y * rowBytes, (y + 1) * rowBytes);
-    if (filter === FILTER.none) bytes.copyWithin(y * rowBytes, source, source + rowBytes);
-    else {
-      residuals.set(bytes.subarray(source, source + rowBytes));
-      row.set(above);
-      unfilterRow(filter, residuals, words, row, above, pixelBytes);
-    }
-    above = row;
+    bytes.copyWithin(filter === FILTER.none ? target : scratch, source, source + rowBytes);
+    if (filter === FILTER.none) continue;
+    if (y === 0) bytes.fill(0, target, target + rowBytes);
+    else bytes.copyWithin(target, target - rowBytes, target);
+    unfilterRow(bytes, words, layout, filter, scratch, target);
   }
-  return bytes.subarray(0, rowCount * rowBytes);
+  return bytes.subarray(offset, offset + rowCount * rowBytes);
 }
