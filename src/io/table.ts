@@ -61,7 +61,7 @@ export type HeaderMatcher = (cells: readonly string[]) => number;
 
 export interface CellOptions {
   matchHeader: HeaderMatcher;
-  /** Whether a row of empty cells is a record, as it is where an empty cell is the empty set. */
+  /** Whether a row of empty cells is a record in a table of two columns, as it is where an empty cell is the empty set. */
   keepsEmptyRows?: boolean | undefined;
 }
 

@@ -52,7 +52,7 @@ export function createRecordSelector(layout: RecordLayout, columnNames: readonly
 
   const isRecord = ({ rows, locate }: RowBatch, row: number): boolean => {
     const cells = trimRow(rows[row]);
-    if (cells.length === 0) return layout.keepsEmptyRows === true && rows[row].length >= Math.max(2, names.length);
+    if (cells.length === 0) return layout.keepsEmptyRows === true && names.length === 2 && rows[row].length >= 2;
     if (isRule(cells, layout) || isUnderline(cells)) return false;
     if (cells.filter(Boolean).join('\n').replace(/^#\n/, '') === headerText) return false;
     if (ROW_COUNT_FOOTER.test(cells.join(' '))) return false;

@@ -33,7 +33,7 @@ function openWorksheet({ name: file, signal }: Archive, { name, rows }: Workshee
   const isHeader = (cells: string[]): boolean =>
     cells.length === header.length && cells.every((cell, i) => cell === header[i]);
   const isRecord = (cells: string[]): boolean =>
-    cells.length > 0 ? !isHeader(cells) : options.keepsEmptyRows === true;
+    cells.length > 0 ? !isHeader(cells) : options.keepsEmptyRows === true && header.length === 2;
 
   const createBatch = (start: number): Batch => {
     const rowIndices = rows.slice(start, start + BATCH_ROWS).flatMap((cells, i) => (isRecord(cells) ? start + i : []));
