@@ -35,6 +35,27 @@ export class IdIndex {
     return this.slots[this.findSlot(id, hashText(id)) + 1] - 1;
   }
 
+  /**
+   * `indexOf` for a batch. A lookup makes three dependent reads that miss the processor's cache; in separate loops the
+   * reads of different ids overlap.
+   */
+  findIndices(ids: readonly string[]): Int32Array {
+    const { slots, offsets, characters } = this;
+    const mask = slots.length - 2;
+    const { length } = ids;
+    const indices = new Int32Array(length);
+    const firstCharacters = new Uint32Array(length);
+    for (let i = 0; i < length; i++) indices[i] = hashText(ids[i]);
+    for (let i = 0; i < length; i++) indices[i] = Math.max(0, slots[((indices[i] << 1) & mask) + 1] - 1);
+    for (let i = 0; i < length; i++) firstCharacters[i] = offsets[indices[i]];
+    for (let i = 0; i < length; i++) firstCharacters[i] = characters[firstCharacters[i]];
+    for (let i = 0; i < length; i++) {
+      const isHit = firstCharacters[i] === ids[i].charCodeAt(0) && this.isAt(indices[i], ids[i]);
+      if (!isHit) indices[i] = this.indexOf(ids[i]);
+    }
+    return indices;
+  }
+
   /** The index of `id`, which is the previous `size` if it is new. */
   add(id: string): number {
     const hash = hashText(id);

@@ -14,6 +14,8 @@ test('IdIndex numbers strings as a Map does', () => {
     const expected = new Map<string, number>();
     for (const id of added) expect(index.add(id)).toBe(expected.getOrInsert(id, expected.size));
     for (const id of probes) expect(index.indexOf(id)).toBe(expected.get(id) ?? -1);
+    const batch = [...probes, ...added];
+    expect([...index.findIndices(batch)]).toEqual(batch.map((id) => expected.get(id) ?? -1));
     for (const [id, position] of expected) expect(index.getId(position)).toBe(id);
   });
   fc.assert(property, SETTINGS);

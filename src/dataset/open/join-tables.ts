@@ -77,11 +77,12 @@ class RowMatcher {
     this.rowCount += batch.length;
     if (!idRef) return trueRows.map((_, row) => start + row);
     const cells = getCells(batch, idRef);
-    let isInOrder = true;
+    const batchIds = new Array<string>(batch.length);
+    for (let row = 0; row < batch.length; row++) batchIds[row] = readId(cells[row], batch, row);
+    const indices = batchIds.every((id, row) => ids.isAt(start + row, id)) ? undefined : ids.findIndices(batchIds);
     for (let row = 0; row < trueRows.length; row++) {
-      const id = readId(cells[row], batch, row);
-      isInOrder &&= ids.isAt(start + row, id);
-      const trueRow = isInOrder ? start + row : ids.indexOf(id);
+      const id = batchIds[row];
+      const trueRow = indices ? indices[row] : start + row;
       if (trueRow < 0) {
         throw createInputError(
           `the id ${quoteValue(id)} is not in ${this.names[1]}; delete the row, or add its true label`,
