@@ -14,7 +14,9 @@ const PAGES = [
   'CHANGELOG.md',
   'examples/README.md',
   'examples/text-classifier/README.md',
-  ...readdirSync(resolveProjectPath('docs')).map((name) => `docs/${name}`),
+  ...readdirSync(resolveProjectPath('docs'))
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
 ];
 const readPage = (page) => readFileSync(resolveProjectPath(page), 'utf8');
 /** Each block of a language, with the `text` block that directly follows it, which is its expected output. */

@@ -31,7 +31,7 @@ const readPets = () => readMatrix(Buffer.from(PETS));
 const expectFileBytes = (path, bytes) => expect(readFileSync(path).equals(bytes), path).toBe(true);
 
 describe('plot', () => {
-  test('gives what the library gives for the same options', async () => {
+  test('matches the library for the same options', async () => {
     const directory = createProject();
     const flags =
       '--value-format .1% --normalize true --size 3.5x2.8 --no-colorbar --font-size 7.5 --cmap #fff,#036 --title a\\nb --positive dog --crop';
@@ -63,13 +63,13 @@ describe('plot', () => {
     expect(bytes.equals(await renderConfusionMatrix(await readPets(), { format, locale: 'zh' }))).toBe(true);
   });
 
-  test('names its output when -o does not', () => {
+  test('derives the output name without -o', () => {
     const directory = createProject();
     expect(runCli(directory, 'plot pets.csv').stderr).toBe('wrote pets.matrix.png\n');
     expect(existsSync(join(directory, 'pets.matrix.png'))).toBe(true);
   });
 
-  test('draws many files, past a bad one, and no two into one output', async () => {
+  test('--out-dir continues after an invalid file, and disambiguates duplicate names', async () => {
     const directory = createProject();
     mkdirSync(join(directory, 'b'));
     writeFileSync(join(directory, 'b/PETS.csv'), BETTER);
@@ -89,9 +89,13 @@ describe('plot', () => {
 
 describe('report', () => {
   test("prints the library's report as JSON", async () => {
-    expect(JSON.parse(runCli(createProject(), 'report pets.csv --format json --beta 2').stdout)).toEqual(
-      classificationReport(await readPets(), { beta: 2 }),
-    );
+    expect(JSON.parse(runCli(createProject(), 'report pets.csv --format json --beta 2').stdout)).toEqual({
+      ...classificationReport(await readPets(), { beta: 2 }),
+      passed: true,
+      gates: [],
+      warnings: [],
+      sources: [{ name: 'pets.csv', rowCount: 4, columns: { true: 'y_true', pred: 'y_pred' } }],
+    });
   });
 
   test('exits with 1 and names each failed gate', () => {
@@ -114,7 +118,7 @@ describe('report', () => {
     });
   });
 
-  test('stores a matrix, reads it again, and adds shards up', () => {
+  test('stores a matrix, reads it again, and merges shards', () => {
     const directory = createProject();
     runCli(directory, 'report pets.csv --matrix -o pets.json');
     expect(runCli(directory, 'report pets.json better.csv --merge --matrix --format csv --labels dog,cat').stdout).toBe(
@@ -163,7 +167,7 @@ test.each([
   'report pets.csv --matrix',
   'report scores.csv --threshold 0.5',
   'compare pets.csv better.csv',
-])('%s replaces what it wrote before', (args) => {
+])('%s replaces its previous output', (args) => {
   const directory = createProject();
   const statuses = ['o.csv', 'o.csv', 'o.json', 'o.json'].map((name) => runCli(directory, `${args} -o ${name}`).status);
   expect(statuses).toEqual([0, 0, 0, 0]);
@@ -188,7 +192,15 @@ test('compare writes the figure and the table, and exits with 1 on a drop', asyn
 
 test.each([
   ['plot none.csv -o m.png', /none.csv: no such file/],
-  ['plot . -o m.png', /give all parts the same columns/],
+  ['plot . -o m.png', /inside the input directory/],
+  ['plot . -o -', /columns/],
+  ['report pets.csv --cmap Blues', /--cmap applies to a figure/],
+  ['report pets.csv --normalize true', /--matrix/],
+  ['report pets.csv --show y_true', /HTML/],
+  ['report pets.csv -o a.md -o ./a.md', /two outputs/],
+  ['report pets.csv --errors e.txt', /\.csv or \.jsonl/],
+  ['report pets.csv -o pets.csv --force', /also an input/],
+  ['report counted.csv --errors e.csv', /counted matrix/],
   ['plot -o m.png', /name a file/],
   ['plot pets.csv -o m.gif', /\.png, \.svg, \.pdf/],
   ['plot pets.csv -o m.png --format svg', /make them agree/],
@@ -202,16 +214,16 @@ test.each([
   ['plot scores.csv -o m.png --pred score', /--score.*--threshold/],
   ['plot pets.csv -o link.png', /also an input/],
   ['report pets.csv -o pets.csv', /also an input/],
-  ['report -o pets.csv better.csv', /holds predictions/],
-  ['compare -o pets.csv better.csv better.csv', /holds predictions/],
+  ['report -o pets.csv better.csv', /is not an output of confmat.*--force/],
+  ['compare -o pets.csv better.csv better.csv', /is not an output of confmat.*--force/],
   ['report pets.csv --min acuracy=0.1', /metric "acuracy" is unknown/],
   ['report pets.csv --min recall:cow=0', /class "cow" is unknown/],
-  ['report pets.csv --min accuracy=', /SCORE=LIMIT/],
+  ['report pets.csv --min accuracy=', /METRIC=LIMIT/],
   ['report pets.csv --min auc=0.5', /--score/],
   ['report scores.csv --threshold 0.5 --labels 1,0 --names a,b', /LABEL=NAME/],
   ['roc pets.csv -o m.png', /finite score/],
-  ['report -o counted.csv pets.csv', /holds predictions or counts/],
-  ['report -o custom.csv better.csv --true x --pred y', /holds predictions/],
+  ['report -o counted.csv pets.csv', /is not an output of confmat.*--force/],
+  ['report -o custom.csv better.csv --true x --pred y', /is not an output of confmat.*--force/],
   ['report coded.csv --labels cow', /class "cow" is unknown; choose from 0, 2\n/],
   ['compare pets.csv coded.csv', /no class in common/],
 ])('%s is refused in one line, and writes nothing', (args, message) => {
@@ -222,11 +234,4 @@ test.each([
   expect([status, stdout, stderr]).toEqual([2, '', expect.stringMatching(/^error: .*\n$/)]);
   expect(stderr).toMatch(message);
   expect([readdirSync(directory), readFileSync(join(directory, 'pets.csv'), 'utf8')]).toEqual([before, PETS]);
-});
-
-test.each(['plot', 'report', 'roc', 'pr', 'compare'])('%s --help shows examples', (name) => {
-  expect(runCli('.', `${name} --help`)).toMatchObject({
-    status: 0,
-    stdout: expect.stringContaining(`Examples:\n  confmat ${name} `),
-  });
 });

@@ -8,15 +8,15 @@ import { CLI, runCli, runShell } from '../support/cli';
 import { createTempDirectory, SERIF_FONT_PATH } from '../support/files';
 
 const ROWS = `y_true,y_pred\n${Array.from({ length: 400 }, (_, i) => `${i},${i}\n`).join('')}`;
-const FILES = { 'p.csv': 'true,pred\na,a\n', 'wide.csv': ROWS, 'm.png': 'earlier' };
+const FILES = { 'p.csv': 'true,pred\na,a\n', 'wide.csv': ROWS, 'm.png': 'previous' };
 
 function expectIntact(directory, files = FILES) {
   expect(readdirSync(directory).sort()).toEqual(Object.keys(files).sort());
-  expect(readFileSync(join(directory, 'm.png'), 'utf8')).toBe('earlier');
+  expect(readFileSync(join(directory, 'm.png'), 'utf8')).toBe('previous');
 }
 
-describe.skipIf(process.platform !== 'linux')('ends cleanly, with the earlier output intact', () => {
-  test('on a disk that fills up in the middle of a write', () => {
+describe.skipIf(process.platform !== 'linux')('a command exits with the previous output intact', () => {
+  test('if the disk fills during a write', () => {
     const directory = createTempDirectory(FILES);
     expect(runShell(directory, 'ulimit -f 4; confmat plot p.csv -o m.png')).toMatchObject({
       status: 2,
@@ -69,7 +69,7 @@ describe.skipIf(process.platform !== 'linux')('an endless input is refused at it
     ['a long label', 'echo true,pred; printf "a,%01001d\\n" 0; yes a,a', /1,000 characters/],
     ['an open quote', `echo true,pred; echo 'a,"a'; yes a,a`, /line 2.*16,000,000 characters/],
     ['one line', 'yes | tr -d "\\n"', /16,000,000 characters/],
-    ['JSON', `echo [; yes '{"true": 1, "pred": 1},'`, /256,000,000 characters/],
+    ['JSON', `echo [; yes '{"true": 1, "pred": 1},'`, /limit of 256 MB/],
   ])('%s', (_, producer, message) => {
     const { status, stderr } = runShell('.', `set +o pipefail; (${producer}) | confmat report -`, {
       NODE_OPTIONS: '--max-old-space-size=400',
