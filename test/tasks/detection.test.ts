@@ -161,6 +161,15 @@ describe('matching', () => {
   });
 });
 
+test('boxes without task get an error that suggests it', async () => {
+  const getPath = writeFiles({ 'labels/a.txt': `0 ${CENTERED}\n`, 'predictions/a.txt': `0 ${CENTERED} 0.9\n` });
+  const boxes = [{ label: 'cat', bbox: SQUARE, score: 0.9 }];
+  const directories = { true: getPath('labels'), pred: getPath('predictions') };
+  for (const input of [[{ y_true: boxes, y_pred: boxes }], directories, getPath('predictions/a.txt')]) {
+    await expectError(() => evaluateRuns(input), /`task` to detection/);
+  }
+});
+
 describe('COCO files', () => {
   test('are recognised without task, and options take category ids or names', async () => {
     const expected = await evaluateRuns(RESULTS, {
