@@ -1,5 +1,6 @@
 export type { Activity, ProgressHandler } from '../core/steps.js';
 export type { ComparisonResult, EvaluationResult } from '../metrics/results.js';
+export type { AnyRun, ScoredRun } from '../metrics/run.js';
 export type { SourceDescription } from '../metrics/run-set.js';
 export type { Box } from '../tasks/detection/box.js';
 export { compareRuns } from './compare-runs.js';

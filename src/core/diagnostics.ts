@@ -91,7 +91,7 @@ export interface WarningHandler {
 
 export interface WarningOptions {
   /** Receives each warning, one line that gives the remedy. Default: `process.emitWarning`. */
-  onWarning?: WarningHandler;
+  onWarning?: WarningHandler | undefined;
 }
 
 export function emitWarning({ onWarning }: WarningOptions, text: MessageText, location: SourceLocation = {}): void {

@@ -101,14 +101,3 @@ export interface MultilabelRun<L extends Label = Label> extends SampleKeys, RunD
 
 /** `run-access.ts` has what is common to all three. */
 export type AnyRun<L extends Label = Label> = Run<L> | ScoredRun<L> | MultilabelRun<L>;
-
-/** Several models, slices or folds by name. */
-export interface RunGroups<Group = Run> {
-  groups: Map<string, Group>;
-  /** False for one source with one prediction and no `by`: its one group is the whole result. */
-  isGrouped: boolean;
-  /** With `by` and one model: all rows together. */
-  overall?: Group;
-  /** With `by` and several models: the groups of each. */
-  models?: Map<string, RunGroups<Group>>;
-}

@@ -6,7 +6,7 @@ import type { Engines } from './engines.js';
 import type { GlyphMask, HintedMetrics, MaskRequest, Rasterizer } from './freetype.js';
 
 /** A glyph as HarfBuzz placed it, in 1/64 of a pixel. */
-export interface ShapedGlyph extends HarfBuzz.GlyphPosition {
+export interface ShapedGlyph extends Record<'xAdvance' | 'yAdvance' | 'xOffset' | 'yOffset', number> {
   id: number;
   /** Where its characters start in the text. */
   cluster: number;
@@ -41,6 +41,7 @@ export class Face {
   private lineSpacing?: LineSpacing;
   private hinted?: boolean;
 
+  /** @internal HarfBuzz's declarations do not compile in a user's project. */
   constructor(
     private readonly engines: Engines,
     readonly path: string,

@@ -21,6 +21,7 @@ export class FontStack {
   readonly coversAscii: boolean;
   private readonly bundledFiles: readonly string[];
 
+  /** @internal */
   constructor(
     private readonly engines: Engines,
     private readonly faces: readonly Face[],
