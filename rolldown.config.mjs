@@ -3,9 +3,14 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { defineConfig } from 'rolldown';
 import { minifySync, transformSync } from 'rolldown/utils';
+import { createChunkNamer } from './scripts/chunk-groups.mjs';
+import { DEPENDENCY_PLUGINS } from './scripts/patch-dependencies.mjs';
 
 const { resolve } = createRequire(import.meta.url);
 const { dependencies, peerDependencies, engines } = JSON.parse(readFileSync('package.json', 'utf8'));
+
+// Every figure or CSV file needs these, and resolving a package takes longer than compiling it from the cache.
+const BUNDLED_DEPENDENCIES = ['harfbuzzjs', 'papaparse'];
 
 // The font packages hold every weight and are huge, so only these files ship.
 const FONT_FILES = {
@@ -67,8 +72,10 @@ export default defineConfig({
     'string-width': resolve('string-width'),
   },
   platform: 'node',
+  preserveEntrySignatures: 'allow-extension',
   makeAbsoluteExternalsRelative: false,
   external: (id) =>
+    !BUNDLED_DEPENDENCIES.includes(id) &&
     [...Object.keys({ ...dependencies, ...peerDependencies }), 'confmat', './string-width.js'].some(
       (name) => id === name || id.startsWith(`${name}/`),
     ),
@@ -78,10 +85,12 @@ export default defineConfig({
     exports: 'named',
     cleanDir: true,
     chunkFileNames: 'chunk-[name].js',
+    codeSplitting: { groups: [{ name: createChunkNamer(), debugName: 'uses', includeDependenciesRecursively: false }] },
     comments: false,
     intro: createVersionCheck,
   },
   plugins: [
+    ...DEPENDENCY_PLUGINS,
     {
       name: 'inline-page-assets',
       resolveId: { filter: { id: /\?raw$/ }, handler: (id, importer) => join(dirname(importer), id) },

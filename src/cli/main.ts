@@ -10,5 +10,5 @@ if (process.argv.length === 3 && ['--version', '-V'].includes(process.argv[2])) 
   // Node's default is in the temporary directory, where another user could plant code. A read-only install has no cache.
   enableCompileCache(`${__dirname}/../node_modules/.cache/confmat`);
   // A static import would be compiled before the cache is enabled.
-  import('./program.js').then(({ runProgram }) => runProgram());
+  import('./program.js').then(({ runProgram }) => runProgram(version));
 }

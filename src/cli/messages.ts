@@ -2,6 +2,7 @@ import { styleText } from 'node:util';
 import { ConfmatError, formatDiagnostic, type WarningHandler, type WarningOptions } from '../core/diagnostics.js';
 import { escapeControlCharacters } from '../core/format-value.js';
 import type { Activity, ProgressOptions } from '../core/steps.js';
+import { getStandardStream, isTerminal } from './standard-streams.js';
 
 export const EXIT_CODES = { checkFailed: 1, usage: 2 };
 
@@ -18,14 +19,14 @@ export function formatFlag(optionName: string, value?: boolean): string {
 }
 
 export function clearProgress(): void {
-  if (isProgressVisible) process.stderr.write(CLEAR_LINE);
+  if (isProgressVisible) getStandardStream('stderr').write(CLEAR_LINE);
   isProgressVisible = false;
 }
 
 export function writeStderr(line: string): void {
   clearProgress();
   // GitHub's runner would obey the older command syntax anywhere in a line.
-  process.stderr.write(`${escapeControlCharacters(line).replaceAll('##[', '## [')}\n`);
+  getStandardStream('stderr').write(`${escapeControlCharacters(line).replaceAll('##[', '## [')}\n`);
 }
 
 /** An `onWarning` whose messages name options by their flags. */
@@ -60,9 +61,10 @@ export function reportFailures(failures: readonly { message: string }[], areDisp
 
 /** How a table is written to standard output. `styleText` honours `NO_COLOR` and `FORCE_COLOR`. */
 export function getTerminalStyle(): { terminalWidth: number | undefined; color: boolean } {
+  const terminal = isTerminal('stdout') ? getStandardStream('stdout') : undefined;
   return {
-    terminalWidth: Number.parseInt(process.env.COLUMNS ?? '', 10) || process.stdout.columns || undefined,
-    color: styleText('bold', '.') !== '.',
+    terminalWidth: Number.parseInt(process.env.COLUMNS ?? '', 10) || terminal?.columns || undefined,
+    color: (terminal !== undefined || 'FORCE_COLOR' in process.env) && styleText('bold', '.') !== '.',
   };
 }
 
@@ -76,12 +78,14 @@ function showProgress(completed: number, total: number | undefined, { kind, name
     total && `${Math.floor((100 * completed) / total)}%`,
   ];
   const shortName = escapeControlCharacters(name).slice(-40);
-  process.stderr.write(`${CLEAR_LINE}${PROGRESS_VERBS[kind]} ${shortName}: ${amounts.filter(Boolean).join(', ')}`);
+  getStandardStream('stderr').write(
+    `${CLEAR_LINE}${PROGRESS_VERBS[kind]} ${shortName}: ${amounts.filter(Boolean).join(', ')}`,
+  );
   isProgressVisible = true;
 }
 
 /** The handlers that a command passes to each api call. Progress is shown on a terminal only. */
 export const TERMINAL_HANDLERS: WarningOptions & ProgressOptions = {
   onWarning: printWarning,
-  onProgress: process.stderr.isTTY ? showProgress : undefined,
+  onProgress: isTerminal('stderr') ? showProgress : undefined,
 };

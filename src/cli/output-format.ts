@@ -6,6 +6,7 @@ import { checkChoice } from '../core/options.js';
 import { FORMATS, type Format } from '../render/formats.js';
 import type { TextFormat } from '../report/text-options.js';
 import { isStandardOutput } from './output.js';
+import { isTerminal } from './standard-streams.js';
 
 const FORMATS_BY_EXTENSION = new Map<string, Format | TextFormat>([
   ...FORMATS.map((format): [string, Format] => [`.${format}`, format]),
@@ -47,7 +48,7 @@ export function resolveOutputFormat<Choice extends string>(
     );
   }
   const format = requested ?? (implied as Choice | undefined) ?? choices[0];
-  if (isStandardOutput(path) && process.stdout.isTTY && format !== 'svg' && FORMATS.includes(format as Format)) {
+  if (isStandardOutput(path) && isTerminal('stdout') && format !== 'svg' && FORMATS.includes(format as Format)) {
     throw createOptionError(
       `${format.toUpperCase()} is binary, and standard output is a terminal; name a file after -o, or pipe the output`,
     );

@@ -4,6 +4,7 @@ import {
   constants,
   fstatSync,
   mkdirSync,
+  promises,
   realpathSync,
   renameSync,
   rmSync,
@@ -11,10 +12,10 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { ConfmatError } from '../core/diagnostics.js';
 import { createFileError } from '../core/file-error.js';
+import { writeStandardOutput } from './standard-streams.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
@@ -92,7 +93,7 @@ async function replaceFileFromStream(
   };
   for (const signal of SIGNALS) process.once(signal, discardAndExit);
   try {
-    await writeFile(temporaryPath, chunks, writeOptions);
+    await promises.writeFile(temporaryPath, chunks, writeOptions);
     commit();
   } catch (error) {
     discard();
@@ -118,19 +119,11 @@ async function runUninterrupted(work: () => void): Promise<void> {
   }
 }
 
-async function writeStandardOutput(data: Buffer | string): Promise<void> {
-  // Node's stream also treats a short write to a file as complete.
-  if (fstatSync(1).isFile()) return writeFileSync(1, data);
-  const error = await new Promise<NodeJS.ErrnoException | null | undefined>((done) => process.stdout.write(data, done));
-  // A reader that closes the pipe early, such as `head`, is not an error.
-  if (error && error.code !== 'EPIPE') throw error;
-}
-
 /** Like `writeOutput`, for text that is too large to buffer. */
 export async function writeOutputStream(path: string, chunks: AsyncIterable<string>): Promise<void> {
   try {
     const existing = getFileStats(path);
-    if (existing && !existing.isFile()) await writeFile(path, chunks);
+    if (existing && !existing.isFile()) await promises.writeFile(path, chunks);
     else await replaceFileFromStream(path, existing, chunks);
   } catch (cause) {
     throw cause instanceof ConfmatError ? cause : createFileError('write', path, cause);

@@ -1,13 +1,11 @@
 import { Command, CommanderError } from 'commander';
-import { version } from '../../package.json';
 import { loadCommands } from './load-commands.js';
 import { EXIT_CODES, reportError, writeStderr } from './messages.js';
 import { formatExamples, getHelpWidth, registerCommand } from './register-command.js';
+import { getStandardStream } from './standard-streams.js';
 
 // Skia would otherwise enumerate the system fonts on load. None is ever used.
 process.env.DISABLE_SYSTEM_FONTS_LOAD = '1';
-// Each write reports its own error.
-for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
 const EXAMPLES = [
   'confmat plot predictions.csv -o matrix.png',
@@ -17,13 +15,15 @@ const EXAMPLES = [
 ];
 const EXIT_CODE_HELP = 'Exit codes:\n  0  success\n  1  a gate or --check failed\n  2  invalid usage or input';
 
-async function parseAndRun(): Promise<void> {
+async function parseAndRun(version: string): Promise<void> {
   const program = new Command('confmat')
     .description("Confusion matrices, metrics and curves from a classifier's predictions.")
     .version(version)
     .exitOverride()
     .configureHelp({ minWidthToWrap: 20 })
     .configureOutput({
+      writeOut: (text) => getStandardStream('stdout').write(text),
+      writeErr: (text) => getStandardStream('stderr').write(text),
       getOutHelpWidth: getHelpWidth,
       outputError: (message) => writeStderr(`${message.trim().replace(/\n/g, ' ')}; --help lists the usage`),
     })
@@ -32,8 +32,8 @@ async function parseAndRun(): Promise<void> {
   await program.parseAsync();
 }
 
-export function runProgram(): Promise<void> {
-  return parseAndRun().catch((error: unknown) => {
+export function runProgram(version: string): Promise<void> {
+  return parseAndRun(version).catch((error: unknown) => {
     if (!(error instanceof CommanderError)) reportError(error);
     else if (error.exitCode !== 0) process.exitCode = EXIT_CODES.usage;
   });

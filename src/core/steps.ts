@@ -37,15 +37,15 @@ export async function runStepsAsync<Result>(
   steps: Steps<Result>,
   { onProgress, signal }: ProgressOptions,
 ): Promise<Result> {
-  let deadline = performance.now() + EVENT_LOOP_INTERVAL_MS;
+  let deadline = Date.now() + EVENT_LOOP_INTERVAL_MS;
   for (;;) {
     signal?.throwIfAborted();
     const step = steps.next();
     if (step.done) return step.value;
-    if (performance.now() < deadline) continue;
+    if (Date.now() < deadline) continue;
     const { completed, total, name } = step.value;
     onProgress?.(completed, total, { kind: 'compute', name });
     await new Promise((resolve) => setTimeout(resolve));
-    deadline = performance.now() + EVENT_LOOP_INTERVAL_MS;
+    deadline = Date.now() + EVENT_LOOP_INTERVAL_MS;
   }
 }

@@ -12,7 +12,9 @@ export interface Engines {
 let loading: Promise<Engines> | undefined;
 
 async function importEngines(): Promise<Engines> {
-  const harfbuzz = await import('harfbuzzjs');
+  // The build replaces the package's top-level await with `initialization`.
+  const harfbuzz: typeof HarfBuzz & { initialization?: Promise<void> } = await import('harfbuzzjs');
+  await harfbuzz.initialization;
   // Under the permission model, a thread or process that the host has not allowed is never started.
   const mayDelegate = ['worker', 'child'].every((scope) => process.permission?.has(scope) ?? true);
   const RasterizerClass =
@@ -24,7 +26,7 @@ async function importEngines(): Promise<Engines> {
   };
 }
 
-/** Loaded at the first render: harfbuzzjs has a top-level await, which `require('confmat')` could not get past. */
+/** Loaded at the first render, so that a program that only computes metrics compiles no WebAssembly. */
 export function loadEngines(): Promise<Engines> {
   loading ??= importEngines();
   return loading;
