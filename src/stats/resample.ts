@@ -28,6 +28,20 @@ export class Resampler {
     return (mixBits(this.state[0]) + 0.5) / UINT32_RANGE;
   }
 
+  /** A gamma variate of scale 1, by Marsaglia and Tsang's method. Shape 0 gives 0. */
+  drawGamma(shape: number): number {
+    if (shape === 0) return 0;
+    if (shape === 1) return -Math.log(this.drawUniform());
+    if (shape < 1) return this.drawGamma(shape + 1) * this.drawUniform() ** (1 / shape);
+    const offset = shape - 1 / 3;
+    while (true) {
+      const normal = Math.sqrt(-2 * Math.log(this.drawUniform())) * Math.cos(2 * Math.PI * this.drawUniform());
+      const cube = (1 + normal / Math.sqrt(9 * offset)) ** 3;
+      if (cube > 0 && Math.log(this.drawUniform()) < normal ** 2 / 2 + offset * (1 - cube + Math.log(cube)))
+        return offset * cube;
+    }
+  }
+
   private countHeads(trials: number): number {
     let heads = 0;
     for (let remaining = trials | 0; remaining > 0; remaining -= 32) {

@@ -6,6 +6,14 @@ import { Resampler } from '../../src/stats/resample.js';
 const sumValues = (values) => values.reduce((sum, value) => sum + value, 0);
 
 describe('the resampler', () => {
+  test.each([0.5, 1, 3, 4000])('draws gamma variates of shape %f', (shape) => {
+    const resampler = new Resampler(1);
+    const draws = Array.from({ length: 40_000 }, () => resampler.drawGamma(shape));
+    const average = (getValue) => sumValues(draws.map(getValue)) / draws.length;
+    expect(Math.abs(average((draw) => draw) - shape)).toBeLessThan(4 * Math.sqrt(shape / draws.length));
+    expect(average((draw) => (draw - shape) ** 2) / shape).toBeCloseTo(1, 1);
+  });
+
   test.each([
     [5, 0.3],
     [5, 0.5],

@@ -1,4 +1,3 @@
-import { randomGamma } from 'd3-random';
 import { createOptionError } from '../../core/diagnostics.js';
 import { msg } from '../../core/message.js';
 import { Resampler } from '../../stats/resample.js';
@@ -136,17 +135,15 @@ export function computeBands(
     );
   const binned = binSamples(problem, cutoffs);
   const resampler = new Resampler(SEED);
-  const createGamma = randomGamma.source(() => resampler.drawUniform());
-  const cellSamplers = Array.from(binned.totals, (total) => createGamma(total));
-  const drawPrior = createGamma(PRIOR_COUNT);
-  const drawWeight = createGamma(1);
+  const drawPrior = (): number => resampler.drawGamma(PRIOR_COUNT);
+  const drawWeight = (): number => resampler.drawGamma(1);
   const affordableCount = Math.max(ROW_VISITS.minReplicates, Math.floor(ROW_VISITS.max / binned.cells.length));
   const replicates = Array.from(
     { length: subjects ? Math.min(REPLICATE_COUNT, affordableCount) : REPLICATE_COUNT },
     () => {
       const totals = subjects
         ? drawSubjectTotals(binned, problem.weights, subjects, drawWeight)
-        : binned.totals.map((_, cell) => cellSamplers[cell]());
+        : binned.totals.map((total) => resampler.drawGamma(total));
       return sampleLines(accumulateBins(cutoffs, totals, drawPrior));
     },
   );

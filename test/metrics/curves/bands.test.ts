@@ -50,7 +50,9 @@ test('a decision band has the width of the normal interval of a mean', () => {
   const benefits = yTrue.map((label, i) => (yScore[i] >= 0.5 ? 2 * label - 1 : 0));
   const { netBenefit, bands } = computeDecisionCurve({ yTrue, yScore, confidence: 0.95 });
   const variance = benefits.reduce((sum, value) => sum + (value - netBenefit[50]) ** 2, 0) / 4000;
-  expect((bands[0].upper[50] - bands[0].lower[50]) / (2 * 1.96 * Math.sqrt(variance / 4000))).toBeCloseTo(1, 1);
+  const widthRatio = (bands[0].upper[50] - bands[0].lower[50]) / (2 * 1.96 * Math.sqrt(variance / 4000));
+  // Percentiles of 1,000 replicates give the width a standard error of 3%.
+  expect(Math.abs(widthRatio - 1)).toBeLessThan(3 * 0.03);
 });
 
 test('copies of a subject do not narrow the band', () => {
