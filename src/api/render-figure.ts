@@ -65,7 +65,7 @@ async function preparePanel(panel: FigurePanel, figureOptions: FigureOptions): P
   const { chart: _, data, files, ...ownOptions } = panel;
   const chart = await loadPanelChart(panel);
   if ((data === undefined) === (files === undefined))
-    throw createOptionError('a panel needs either "data" or "files"; give one');
+    throw createOptionError('a panel needs either "data" or "files"; give exactly one of them');
   const pageOption = PAGE_OPTION_NAMES.find((name) => (ownOptions as FigureOptions)[name] !== undefined);
   if (pageOption)
     throw createOptionError(msg`${referToOption(pageOption)} applies to the whole figure; move it out of the panel`);

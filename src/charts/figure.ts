@@ -45,7 +45,8 @@ export function applyTheme<Options extends FigureOptions>(options: Options): Opt
 }
 
 function createPage({ size, width }: FigureOptions, dpi: number): Page {
-  if (size && width !== undefined) throw createOptionError(msg`{size} and {width} both set the width; give one`);
+  if (size && width !== undefined)
+    throw createOptionError(msg`{size} and {width} both set the width; omit one of them`);
   const lengths = width === undefined ? (size ?? DEFAULT_SIZE) : [width, width];
   const box = createBox(0, 0, parseLength(lengths[0], dpi), parseLength(lengths[1], dpi));
   checkPixelCount(box.x1, box.y1, msg`lower {dpi}, or the size, which is in inches unless a unit such as px is given`);

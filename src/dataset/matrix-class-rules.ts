@@ -1,7 +1,8 @@
 import { decodeCounts, IGNORED, isClass, resolveClasses } from '../labels/class-rules.js';
+import { isSortedText } from '../labels/label.js';
 import { matchLabels } from '../labels/raw-label.js';
 import { assembleMatrix, getMatrixCells, selectLabels } from '../metrics/matrix/assemble.js';
-import { type ConfusionMatrix, sumOmitted } from '../metrics/matrix/matrix.js';
+import { ConfusionMatrix, sumOmitted } from '../metrics/matrix/matrix.js';
 import { warnOfLookalikes } from '../tasks/single-label/label-validation.js';
 import type { ReadOptions, ReadRequest } from './read-options.js';
 
@@ -32,13 +33,21 @@ function remapClasses(matrix: ConfusionMatrix, options: ReadOptions): ConfusionM
   return assembleMatrix({ ...decoded, omitted, rates, background }, isOrderAssumed ? undefined : order);
 }
 
+/** Sorted text labels in a file state no order, since pandas, R and confmat write them so by default. */
+function markSortedOrder(matrix: ConfusionMatrix): ConfusionMatrix {
+  const { labels, counts, leftOut, fractional } = matrix;
+  if (!isSortedText(labels)) return matrix;
+  return new ConfusionMatrix(labels, counts, leftOut, fractional, { ...matrix, isOrderAssumed: true });
+}
+
 /** The class rules, for a matrix that is already counted. */
 export function applyClassRules(
   file: string,
-  matrix: ConfusionMatrix,
+  counted: ConfusionMatrix,
   options: ReadOptions,
   request: ReadRequest,
 ): ConfusionMatrix {
+  const matrix = markSortedOrder(counted);
   const countInvalid = options.countInvalid && !request.isShard;
   const hasRules = options.ignore !== undefined || options.labelMap || countInvalid;
   const mapped = hasRules ? remapClasses(matrix, { ...options, countInvalid }) : matrix;

@@ -1,12 +1,12 @@
 import { ConfmatError, createInputError, createOptionError, emitWarning } from '../core/diagnostics.js';
-import { quoteValue } from '../core/format-value.js';
+import { formatList, quoteValue } from '../core/format-value.js';
 import { msg, referToOption } from '../core/message.js';
 import type { Table } from '../io/table.js';
 import { matchLabels } from '../labels/raw-label.js';
 import { ignoresPadding } from '../metrics/matrix/align-arrays.js';
 import type { RunEntry, RunSet } from '../metrics/run-set.js';
 import { getTaskName, TASK_LOADERS } from '../tasks/registry.js';
-import type { Task } from '../tasks/task.js';
+import type { RowGroup, Task } from '../tasks/task.js';
 import type { OpenedTable } from './open/open-input.js';
 import type { ReadOptions, ReadRequest } from './read-options.js';
 import { resolveDivisors } from './scan/count-reader.js';
@@ -22,6 +22,13 @@ const MIN_PARALLEL_BYTES = 16_000_000;
 const MIN_PARALLEL_ROWS = 1_000_000;
 /** Until the rows show otherwise, a point is the decimal mark and a comma separates thousands. */
 const DEFAULT_WEIGHT_DIVISORS = [1, 1000, 1];
+
+/** Rows of weight 0 equal absent rows, so a group of only those has no run. */
+function hasZeroWeight({ rows }: RowGroup, scan: Scan): boolean {
+  const weights = scan.rows?.weights;
+  if (!weights || !rows) return false;
+  return rows.every((row) => weights[row] === 0);
+}
 
 /** Reads one table: infers its schema, scans it, and scans it again if the rows revise what was assumed. */
 class TableReader {
@@ -128,6 +135,7 @@ class TableReader {
     }
     const assumptions = new Set(this.opened.assumptions);
     const groups = splitGroups(scan, schema, file, options);
+    const emptySlices = new Set<string>();
     const entries = createModelPlans(plan, options).flatMap((modelPlan, i) => {
       const buildRun = task.finish(scan.states[i], {
         ...modelPlan,
@@ -140,12 +148,18 @@ class TableReader {
         addAssumption: (text) => assumptions.add(text),
       });
       return groups.flatMap(([slice, group]): RunEntry[] => {
-        const run = buildRun(group);
+        const run = slice !== undefined && hasZeroWeight(group, scan) ? undefined : buildRun(group);
         if (run) return [{ model: modelPlan.columns.name, ...(slice !== undefined && { slice }), run }];
-        if (slice !== undefined) return [];
-        throw createInputError(msg`{ignore} and {dropMissing} leave no rows; check their values`, { file });
+        if (slice === undefined)
+          throw createInputError(msg`{ignore} and {dropMissing} leave no rows; check their values`, { file });
+        emptySlices.add(slice);
+        return [];
       });
     });
+    if (emptySlices.size > 0) {
+      const names = formatList([...emptySlices]);
+      emitWarning(options, msg`{by} has no result for ${names}, whose rows have 0 samples to count`, { file });
+    }
     if (options.weight === undefined && table === this.opened.table && options.task === undefined) {
       await checkCountColumns(table, schema, entries, options);
     }

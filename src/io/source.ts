@@ -182,7 +182,7 @@ export async function openSource(source: Source, options: SourceOptions = {}): P
 export function checkBinarySize(name: string, size: number): void {
   if (size <= MAX_BINARY_BYTES) return;
   const limit = `the limit of ${formatInteger(MAX_BINARY_BYTES / 1e6)} MB for data that cannot be streamed`;
-  throw createLimitError(`the input exceeds ${limit}; save it as an uncompressed file, or as Parquet in row groups`, {
+  throw createLimitError(`the size exceeds ${limit}; save it as an uncompressed file, or as Parquet in row groups`, {
     file: name,
   });
 }

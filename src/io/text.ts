@@ -112,7 +112,7 @@ export function openText(source: ByteSource, statedEncoding: string | undefined)
 export function checkDocumentLength(name: string, length: number): void {
   if (length <= MAX_JSON_LENGTH) return;
   const limit = `the limit of ${formatInteger(MAX_JSON_LENGTH / 1e6)} MB for text that cannot be streamed`;
-  throw createLimitError(`the input exceeds ${limit}; save it as JSON Lines or CSV`, { file: name });
+  throw createLimitError(`the size exceeds ${limit}; save it as JSON Lines or CSV`, { file: name });
 }
 
 export function checkRecordLength(location: SourceLocation, length: number): void {

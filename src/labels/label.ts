@@ -70,3 +70,11 @@ export function toLabels(values: unknown): Label[] {
 export function createIndexMap<Key>(keys: readonly Key[]): Map<Key, number> {
   return new Map(keys.map((key, index) => [key, index]));
 }
+
+/** Whether labels are text in sorted order, with or without regard to case, as a program lists them by default. */
+export function isSortedText(labels: readonly Label[]): boolean {
+  if (!labels.every((label) => typeof label === 'string')) return false;
+  return [labels, labels.map((label) => label.toLowerCase())].some((list) =>
+    list.every((label, i) => i === 0 || compareLabels(list[i - 1], label) <= 0),
+  );
+}

@@ -12,6 +12,7 @@ export type SampleValue = Label | readonly Label[] | null;
 export interface SampleView extends SampleKeys {
   yTrue: ArrayLike<SampleValue>;
   yPred: ArrayLike<SampleValue>;
+  invalidCounts?: MultilabelRun['invalidCounts'];
 }
 
 export function isMultilabelRun(run: AnyRun): run is MultilabelRun {
@@ -22,7 +23,8 @@ export function isMultilabelRun(run: AnyRun): run is MultilabelRun {
 export function getRunLabels(run: AnyRun): readonly Label[] {
   if (isMultilabelRun(run)) return run.labels;
   if (run.matrix) return run.matrix.labels;
-  const { yTrue, yScore } = run.scores;
+  // A run that was read for calibration may have only samples with confidences.
+  const { yTrue, yScore } = (run.scores ?? run.samples) as Pick<ScoredSamples, 'yTrue' | 'yScore'>;
   return yScore instanceof Map ? [...yScore.keys()] : [...new Set(Array.from(yTrue as ArrayLike<Label>))];
 }
 
@@ -41,8 +43,9 @@ export function getSampleView(run: AnyRun): SampleView | undefined {
   return samples?.yPred ? (samples as SampleView) : undefined;
 }
 
-/** For sets of labels, whether they are equal. */
-export function isCorrectSample({ yTrue, yPred }: SampleView, sample: number): boolean {
+/** For sets of labels, whether they are equal and no predicted label is invalid. */
+export function isCorrectSample({ yTrue, yPred, invalidCounts }: SampleView, sample: number): boolean {
+  if (invalidCounts?.[sample]) return false;
   const actual = yTrue[sample];
   const predicted = yPred[sample];
   if (actual === predicted) return true;

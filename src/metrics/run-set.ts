@@ -3,7 +3,7 @@ import type { AnyRun } from './run.js';
 /** What was read from one input. */
 export interface SourceDescription {
   name: string;
-  /** Data rows, before any is omitted. */
+  /** Data rows, before any is omitted. A counted matrix has one for each class, and no `columns`. */
   rowCount: number;
   /** The column of each role. A role with several columns has a list. */
   columns: Partial<

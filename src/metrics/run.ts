@@ -83,6 +83,7 @@ export interface ScoredRun<L extends Label = Label> extends RunDetails {
   matrix?: undefined;
   scores: ScoredSamples;
   samples?: SampleKeys & { yTrue: ArrayLike<L>; yPred?: undefined; predScore?: undefined };
+  omitted?: OmittedRows;
 }
 
 /**
@@ -95,6 +96,8 @@ export interface MultilabelRun<L extends Label = Label> extends SampleKeys, RunD
   yTrue: readonly (readonly L[])[];
   /** Absent only if the source has scores alone and no threshold was given. */
   yPred?: readonly (readonly L[])[];
+  /** With `countInvalid`: for each sample, the number of predicted labels that are no class, and so not in `yPred`. */
+  invalidCounts?: ArrayLike<number> | undefined;
   yScore?: ReadonlyMap<L, ArrayLike<number>>;
   omitted?: OmittedRows;
 }

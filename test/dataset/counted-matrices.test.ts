@@ -115,7 +115,7 @@ test.each(['csv', 'markdown', 'json'])(
       ],
       labels: ['+', '-', 'a_b'],
     });
-    expect(await read(formatMatrix(matrix, { format }))).toEqual(matrix);
+    expect((await read(formatMatrix(matrix, { format }))).toJSON()).toEqual(matrix.toJSON());
   },
 );
 

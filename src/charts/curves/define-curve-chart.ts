@@ -153,6 +153,8 @@ export function defineCurveChart<Curve extends AnyCurve>(
     *createPanels(figure, input) {
       const { options, strings } = figure;
       const groups = yield* computeGroups(figure, kind, input);
+      if (options.labels && !groups.some(({ value }) => isPerClass(value)))
+        throw createOptionError(msg`{labels} selects among per-class curves, and the input has one curve; omit it`);
       const panels = splitPanels(figure, groups);
       checkPanelCount(panels.length);
       const allCurves = groups.map(({ value }) => getPooledCurve(value));

@@ -164,7 +164,8 @@ export const MATRIX_CHART: ChartDefinition<GroupedInput<MatrixSource>, MatrixOpt
   },
   *createPanels(figure, input) {
     const { options, strings } = figure;
-    if (options.mean && options.margins) throw createOptionError(msg`{mean} has no {margins}; give one`);
+    if (options.mean && options.margins)
+      throw createOptionError(msg`{margins} cannot be drawn with {mean}, whose cells are not counts; omit one of them`);
     // An invalid input becomes one group, whose validation names the fault.
     const groups = listInputGroups(input, isMatrixSource) ?? [{ name: '', model: '', value: input as MatrixSource }];
     const panelMatrices = listPanelMatrices(orderGroups(groups, options.groupOrder), options);

@@ -119,7 +119,7 @@ export function* createMatrixView(
   if (hasBackground) shown = shown.filter((index) => index !== backgroundIndex);
   const hasAggregateRow = top < shown.length;
   if (hasAggregateRow && options.blocks)
-    throw createOptionError(msg`{top} and {blocks} both aggregate classes; give one`);
+    throw createOptionError(msg`{top} and {blocks} both aggregate classes; omit one of them`);
   if (hasAggregateRow) shown = selectMostConfused(shown, labels.length, forEachCount, top);
   const blocked = options.blocks && groupBlocks(shown, labels, names, options.blocks);
   shown = blocked?.indices ?? shown;

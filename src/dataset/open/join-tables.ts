@@ -1,4 +1,4 @@
-import { createInputError } from '../../core/diagnostics.js';
+import { createInputError, emitWarning } from '../../core/diagnostics.js';
 import { formatInteger, formatList, quoteValue } from '../../core/format-value.js';
 import { msg } from '../../core/message.js';
 import { type Batch, getColumnNames, type Table } from '../../io/table.js';
@@ -25,6 +25,7 @@ interface TrueRows {
 
 /** Labels repeat, so equal cells share one string. Past this many, a column is not one of labels. */
 const MAX_SHARED_CELLS = 50_000;
+const TOKEN_COLUMN = 'tokens';
 
 async function readTrueRows(table: Table, names: readonly string[], idRef: ColumnRef | undefined): Promise<TrueRows> {
   const columns = new Map(names.map((name): [string, unknown[]] => [name, []]));
@@ -109,6 +110,26 @@ class RowMatcher {
   }
 }
 
+/** A function that warns once if a sentence of the predictions has other tokens than the one joined to it. */
+function createTokenCheck(
+  trueFile: string,
+  options: ReadOptions,
+): (batch: Batch, trueCells: ArrayLike<unknown>) => void {
+  let hasWarned = false;
+  return (batch, trueCells) => {
+    if (hasWarned) return;
+    const cells = batch.getCells(TOKEN_COLUMN);
+    const row = Array.from(cells).findIndex((cell, i) => String(cell) !== String(trueCells[i]));
+    if (row < 0) return;
+    hasWarned = true;
+    emitWarning(
+      options,
+      `the tokens are ${quoteValue(cells[row])}, and in ${trueFile} ${quoteValue(trueCells[row])}; check that both files have the same sentences in the same order`,
+      batch.locate(row),
+    );
+  };
+}
+
 /** The predictions with the columns of the true table beside them. */
 export function joinTables(
   predictions: Table,
@@ -150,6 +171,10 @@ export function joinTables(
   );
   const sourceNames = new Map(addedColumns.map(({ name }) => [name === trueRef.column ? joinedTrueName : name, name]));
   const joinedNames = [...sourceNames.keys()];
+  const hasTokens =
+    options.task === 'spans' && [predictions, truth].every((input) => getColumnNames(input).includes(TOKEN_COLUMN));
+  const checkedNames = hasTokens ? [TOKEN_COLUMN] : [];
+  const checkTokens = createTokenCheck(truth.name, options);
 
   const table: Table = {
     name: predictions.name,
@@ -160,15 +185,18 @@ export function joinTables(
       const trueNames = [...new Set([joinedTrueName, ...columnNames])].filter((name) => sourceNames.has(name));
       const trueRows = await readTrueRows(
         truth,
-        trueNames.map((name) => sourceNames.get(name) as string),
+        [...trueNames.map((name) => sourceNames.get(name) as string), ...checkedNames],
         isJoinedById && trueIdRef,
       );
       const matcher = new RowMatcher([predictions.name, truth.name], trueRows, isJoinedById && idRef);
-      const ownNames = new Set([...columnNames, ...(isJoinedById ? [idRef.column] : [])]).difference(sourceNames);
+      const ownNames = new Set([...columnNames, ...checkedNames, ...(isJoinedById ? [idRef.column] : [])]).difference(
+        sourceNames,
+      );
       for await (const batch of predictions.readBatches(
         ownNames.size > 0 ? ownNames : new Set([predictions.columns[0].name]),
       )) {
         const rows = matcher.match(batch);
+        if (hasTokens) checkTokens(batch, selectRows(trueRows.columns.get(TOKEN_COLUMN) as unknown[], rows));
         const joinCells =
           (getOwnCells: Batch['getCells']): Batch['getCells'] =>
           (name) => {

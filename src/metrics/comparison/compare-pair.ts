@@ -44,7 +44,8 @@ function getSupportLoss({ base, next }: ClassChange): number {
 /** An evaluation that stopped early may look better. */
 function warnOfOtherSamples(classes: readonly ClassChange[], options: WarningOptions): void {
   const changed = classes.find((entry) => getSupportLoss(entry) !== 0);
-  if (!changed) return;
+  // Runs with no class in common get an error from the caller.
+  if (!changed || !classes.some(({ base, next }) => base && next)) return;
   const { label, base, next } = changed;
   const sizes = `${quoteValue(label)} has a support of ${base?.support ?? 0} in the base and ${next?.support ?? 0} in the new one`;
   emitWarning(options, `the runs are not of the same samples: ${sizes}; check for truncated input`);

@@ -15,7 +15,7 @@ export interface CellTable extends CellList {
   /** The number of reported classes. */
   size: number;
   counts: Float64Array;
-  /** For multi-label data: sets of class indices, each ascending. */
+  /** For multi-label data: sets of class indices, each ascending. `classes.length` stands for each invalid label. */
   sets?: readonly (readonly number[])[];
   background?: Label | undefined;
   /** Whether distances between classes are unknown, because text labels were sorted. */

@@ -11,8 +11,8 @@ const OUTCOME_NAMES = ['tp', 'fp', 'fn'] as const;
 function listEntries({ rows, columns, sets = [], size }: CellTable): { cells: Uint32Array; slots: Uint32Array } {
   const cells: number[] = [];
   const slots: number[] = [];
-  const lastTrueCell = new Int32Array(size).fill(-1);
-  const lastPredictedCell = new Int32Array(size).fill(-1);
+  const lastTrueCell = new Int32Array(size + 1).fill(-1);
+  const lastPredictedCell = new Int32Array(size + 1).fill(-1);
   for (let cell = 0; cell < rows.length; cell++) {
     for (const label of sets[rows[cell]]) lastTrueCell[label] = cell;
     for (const label of sets[columns[cell]]) {
@@ -37,7 +37,7 @@ export function createMultilabelEstimator(table: CellTable, options: OutcomeOpti
   const countsByOutcome = [tps, fps, fns];
   for (const [entry, slot] of slots.entries()) countsByOutcome[slot % 3][cells[entry]]++;
   const outcomes = classes.map(() => ({ tp: 0, fp: 0, fn: 0, tn: 0 }));
-  const sums = new Float64Array(3 * size);
+  const sums = new Float64Array(3 * (size + 1));
   let weights = counts;
   let total = 0;
   let version = 0;
@@ -71,6 +71,7 @@ export function createMultilabelEstimator(table: CellTable, options: OutcomeOpti
     return { scope: 'samples', metric, evaluate };
   });
   const exactMatches = counts.map((_, cell) => Number(fps[cell] + fns[cell] === 0));
+  const invalidFlags = counts.map((_, cell) => Number(table.sets?.[table.columns[cell]].at(-1) === size));
   const statistics: Statistic[] = [
     ...listOutcomeStatistics(outcomes, () => version, options),
     ...sampleAverages,
@@ -78,6 +79,7 @@ export function createMultilabelEstimator(table: CellTable, options: OutcomeOpti
     ...(['accuracy', 'subsetAccuracy'] as const).map((metric) =>
       defineProportion(metric, () => [sumWeighted(exactMatches, weights), total]),
     ),
+    defineProportion('invalidRate', () => [sumWeighted(invalidFlags, weights), total]),
     {
       scope: 'overall',
       metric: 'hammingLoss',

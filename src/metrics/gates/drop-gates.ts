@@ -66,8 +66,9 @@ function evaluateDrop(target: Target, family: Family): GateResult {
     return { ...createResult('passed', 0, `${subject} has no true sample in either run`), base, next };
 
   const value = lowerIsBetter ? (next ?? Number.NaN) - base : base - (next ?? 0);
-  const nextText = next === null ? 'nothing (the class is missing)' : formatFixed(next, 4);
-  const changeText = `${subject} went from ${formatFixed(base, 4)} to ${nextText}`;
+  const formatMetric = (number: number): string => (Number.isNaN(number) ? 'undefined' : formatFixed(number, 4));
+  const nextText = next === null ? 'nothing (the class is missing)' : formatMetric(next);
+  const changeText = `${subject} went from ${formatMetric(base)} to ${nextText}`;
   const test = testDrop(target, family);
   const changeInterval = getSideValues(target, 'change')?.[`${metric}Interval`] as Interval | null | undefined;
   const interval = changeInterval && (lowerIsBetter ? changeInterval : [0 - changeInterval[1], 0 - changeInterval[0]]);

@@ -1,6 +1,6 @@
 import { createInputError } from '../../core/diagnostics.js';
 import { quoteValue } from '../../core/format-value.js';
-import { checkSameType, type Label, toLabel } from '../../labels/label.js';
+import { checkSameType, isSortedText, type Label, toLabel } from '../../labels/label.js';
 import { isCount, throwInvalidCount } from '../../labels/weights.js';
 import { confusionMatrixFromCounts } from './from-counts.js';
 import {
@@ -63,5 +63,6 @@ export function confusionMatrixFromJSON(json: unknown): ConfusionMatrix {
     omitted,
     rates,
     background,
+    isOrderAssumed: isSortedText(labels),
   });
 }

@@ -18,7 +18,17 @@ export interface MultilabelSamples<L extends Label = Label>
   labels?: readonly L[] | undefined;
 }
 
-const SAMPLE_KEYS = ['yTrue', 'yPred', 'yScore', 'labels', 'sampleWeight', 'ids', 'rowIndices', 'subjects'];
+const SAMPLE_KEYS = [
+  'yTrue',
+  'yPred',
+  'invalidCounts',
+  'yScore',
+  'labels',
+  'sampleWeight',
+  'ids',
+  'rowIndices',
+  'subjects',
+];
 const RUN_KEYS = ['threshold', 'thresholdSelection', 'omitted', 'readRows'];
 
 /**
@@ -44,14 +54,30 @@ function internSets(
   return { sets, setIndices };
 }
 
+/** Entry k has the rows with more than k invalid labels, so that each entry can be interned as one further label. */
+function listInvalidRows(invalidCounts: ArrayLike<number>): Uint32Array[] {
+  const rowLists: number[][] = [];
+  for (let row = 0; row < invalidCounts.length; row++) {
+    for (let k = 0; k < invalidCounts[row]; k++) {
+      rowLists[k] ??= [];
+      rowLists[k].push(row);
+    }
+  }
+  return rowLists.map((list) => Uint32Array.from(list));
+}
+
 /** The distinct pairs of a true and a predicted set, and the pair of each sample. */
 export function createLabelSetTable(run: MultilabelSamples): { table: CellTable; sampleCells: Uint32Array } {
   checkKeys(run, [...SAMPLE_KEYS, ...RUN_KEYS]);
-  const { yTrue, yPred, sampleWeight } = run;
+  const { yTrue, yPred, invalidCounts, sampleWeight } = run;
   if (!yPred) throw createInputError(msg`the run has no predicted labels; give them, or scores with {threshold}`);
-  const length = getCommonLength({ yTrue, yPred, sampleWeight });
+  const length = getCommonLength({ yTrue, yPred, ...(invalidCounts && { invalidCounts }), sampleWeight });
   if (length === 0) throw createInputError('yTrue has 0 samples; give at least 1');
   const { labels, rows } = encodeLabelSets({ yTrue, yPred }, run.labels);
+  for (const invalidRows of listInvalidRows(invalidCounts ?? [])) {
+    rows[0].push(new Uint32Array());
+    rows[1].push(invalidRows);
+  }
   const { sets, setIndices } = internSets(rows, length);
   const [trueSets, predictedSets] = setIndices;
   const weights = sampleWeight && toWeights(sampleWeight, 0, length);
@@ -63,7 +89,7 @@ export function createLabelSetTable(run: MultilabelSamples): { table: CellTable;
     rows: Array.from(keys, (key) => Math.floor(key / sets.length)),
     columns: Array.from(keys, (key) => key % sets.length),
     counts,
-    sets,
+    sets: invalidCounts ? sets.map((set) => set.map((code) => Math.min(code, labels.length))) : sets,
     isFractional: weights?.every(Number.isInteger) === false,
   };
   return { table, sampleCells: groupIndices };

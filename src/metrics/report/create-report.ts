@@ -72,7 +72,7 @@ function addRunDetails(report: ClassificationReport, evaluation: Evaluation, opt
   if (positiveLabel !== undefined && options.positive !== undefined) report.isPositiveStated = true;
   if (run.threshold !== undefined) report.threshold = run.threshold;
   if (run.thresholdSelection) report.thresholdSelection = { ...run.thresholdSelection };
-  const omitted = isMultilabelRun(run) ? run.omitted : matrix?.omitted;
+  const omitted = 'omitted' in run ? run.omitted : matrix?.omitted;
   if (omitted && Object.values(omitted).some((count) => count > 0)) report.omitted = { ...omitted };
 }
 

@@ -43,6 +43,7 @@ function describeSource(source: SourceDescription, notation: Notation): string {
   const fileList = joinItems(files, notation);
   const parts = [
     translate([`${rows} ${rowCount === 1 ? 'row' : 'rows'}`, `${rows} 行`]),
+    roles.length === 0 && translate(['a counted matrix', '已计数的矩阵']),
     files.length > 1 && translate([`files ${fileList}`, `文件 ${fileList}`]),
     ...roles,
     ...assumptions.map((text) => translate([`assumed: ${text}`, `假定：${text}`])),

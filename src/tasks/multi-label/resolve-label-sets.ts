@@ -24,6 +24,8 @@ export interface ResolvedSets {
   labels: Label[];
   trueSets: Label[][];
   predictedSets: Label[][] | undefined;
+  /** With `countInvalid`: for each predicted set, the number of its labels that are no class. */
+  invalidCounts: number[] | undefined;
   scores: Map<Label, ScoreArray> | undefined;
 }
 
@@ -132,14 +134,6 @@ export function resolveLabelSets(
     throw createInputError(msg`no sample has a label; list the labels in {labels}`, { file });
   warnOfLookalikes(file, allLabels, options);
   const isValid = createValidityTest(truth.labels, options);
-  const invalidLabels = allLabels.filter((label) => !isValid(label));
-  if (invalidLabels.length > 0) {
-    emitWarning(
-      options,
-      msg`{countInvalid} removed the predicted labels ${formatList(invalidLabels)}, which no true set has`,
-      { file },
-    );
-  }
   let labels = allLabels.filter(isValid);
   if (statedLabels) labels = allLabels.length > 0 ? context.matchLabels(statedLabels, allLabels) : statedLabels;
   if (allLabels.length > 0 && new Set(labels).isDisjointFrom(new Set(allLabels))) {
@@ -164,12 +158,17 @@ export function resolveLabelSets(
     );
   }
   const keptLabels = new Set(labels);
-  const parseSet = (set: readonly string[]): Label[] =>
-    [...new Set(set.map((rawLabel) => labelsByRaw.get(rawLabel) as Label))].filter((label) => keptLabels.has(label));
+  const parseSet = (set: readonly string[]): Label[] => [
+    ...new Set(set.map((rawLabel) => labelsByRaw.get(rawLabel) as Label)),
+  ];
+  const selectKept = (set: readonly string[]): Label[] => parseSet(set).filter((label) => keptLabels.has(label));
+  const countInvalid = (set: readonly string[]): number =>
+    parseSet(set).filter((label) => !keptLabels.has(label) && !isValid(label)).length;
   return {
     labels,
-    trueSets: truth.sets.map(parseSet),
-    predictedSets: predictions?.sets.map(parseSet),
+    trueSets: truth.sets.map(selectKept),
+    predictedSets: predictions?.sets.map(selectKept),
+    invalidCounts: options.countInvalid ? predictions?.sets.map(countInvalid) : undefined,
     scores: scoreNames && new Map(labels.map((label) => [label, scores.get(label) as ScoreArray])),
   };
 }

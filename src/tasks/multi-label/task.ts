@@ -74,7 +74,7 @@ function createRunBuilder(state: MultilabelState, context: RunContext): RunBuild
   const { file, options, weights } = context;
   const { truth, predictions, trueCodes, predictedCodes } = state;
   const threshold = options.threshold as number | undefined;
-  const { labels, trueSets, predictedSets, scores } = resolveLabelSets(state, context);
+  const { labels, trueSets, predictedSets, invalidCounts, scores } = resolveLabelSets(state, context);
   const isMissing = (trueCode: number, predictedCode: number): boolean =>
     options.dropMissing === true &&
     (truth.cells[trueCode].isMissing || predictions?.cells[predictedCode].isMissing === true);
@@ -84,6 +84,7 @@ function createRunBuilder(state: MultilabelState, context: RunContext): RunBuild
       labels,
       yTrue: [] as Label[][],
       yPred: [] as Label[][],
+      ...(invalidCounts && { invalidCounts: [] as number[] }),
       sampleWeight: [] as number[],
       omitted: { ignored: 0, missing: 0 },
     };
@@ -92,6 +93,7 @@ function createRunBuilder(state: MultilabelState, context: RunContext): RunBuild
       else {
         run.yTrue.push(trueSets[trueCode]);
         run.yPred.push((predictedSets as Label[][])[predictedCode]);
+        run.invalidCounts?.push((invalidCounts as number[])[predictedCode]);
         run.sampleWeight.push(count);
       }
     });
@@ -117,7 +119,9 @@ function createRunBuilder(state: MultilabelState, context: RunContext): RunBuild
       // `filter` over-allocates, and `slice` trims.
       yPred = yTrue.map((_, row) => labels.filter((_, k) => columns[k][row] >= rounded).slice());
     }
-    return { labels, yTrue, yPred, yScore, threshold, omitted, ...group.selectKeys(rows) };
+    const run = { labels, yTrue, yPred, yScore, threshold, omitted, ...group.selectKeys(rows) };
+    if (!invalidCounts || threshold !== undefined) return run;
+    return { ...run, invalidCounts: decodeCodes(selectRows(predictedCodes, rows), invalidCounts) };
   };
   return (group) => {
     const run = trueCodes ? buildFromRows(group, trueCodes) : buildFromPairs(group);

@@ -12,10 +12,14 @@ import type { RowGroup, RunBuilder } from '../task.js';
 import { hasPredictions, type ModelContext, type ResolvedModel, resolveModel, selectScores } from './resolve-model.js';
 import { requiresScores } from './scanner.js';
 
-function buildMatrix(context: ModelContext, resolved: ResolvedModel, { codes }: RowGroup): ConfusionMatrix | undefined {
+function decodeGroupCounts(resolved: ResolvedModel, { codes }: RowGroup): ReturnType<typeof decodeCounts> {
+  return decodeCounts(selectCounts(resolved.counts, codes), resolved.trueClasses, resolved.predictedClasses, !codes);
+}
+
+function buildMatrix(context: ModelContext, resolved: ResolvedModel, group: RowGroup): ConfusionMatrix | undefined {
   const { file, options, request } = context;
-  const counts = selectCounts(resolved.counts, codes);
-  const cells = decodeCounts(counts, resolved.trueClasses, resolved.predictedClasses, !codes);
+  const { codes } = group;
+  const cells = decodeGroupCounts(resolved, group);
   if (cells.classes.length === 0) return undefined;
   const labels = request.isShard ? undefined : resolved.labels;
   // A group may lack every class in `labels`, and the overall run has given the warnings.
@@ -97,7 +101,13 @@ export function createRunBuilder(context: ModelContext): RunBuilder {
     const rows = trueCodes && dropsRows ? filterRows(group.rows, state.rowCount, isKept) : group.rows;
     const matrix = hasMatrix ? buildMatrix(context, resolved, group) : undefined;
     if (hasMatrix ? !matrix : rows?.length === 0) return undefined;
-    const run = { matrix, threshold, scores: buildScores(rows), samples: buildSamples(context, resolved, group, rows) };
+    const run = {
+      matrix,
+      threshold,
+      scores: buildScores(rows),
+      samples: buildSamples(context, resolved, group, rows),
+      ...(!matrix && dropsRows && { omitted: decodeGroupCounts(resolved, group).omitted }),
+    };
     if (typeof options.threshold !== 'string') return run as AnyRun;
     return { ...run, thresholdSelection: { criterion: options.threshold, selectedOn: 'evaluated' } } as AnyRun;
   };
