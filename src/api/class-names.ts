@@ -2,13 +2,22 @@ import { createOptionError, emitWarning, type WarningOptions } from '../core/dia
 import { formatList } from '../core/format-value.js';
 import { msg } from '../core/message.js';
 import { parseListFlag, parsePairsFlag } from '../core/option-rules.js';
+import { throwUnknownValue } from '../core/options.js';
 import type { Label } from '../labels/label.js';
-import type { Names } from '../labels/names.js';
+import { getDisplayNames, type Names } from '../labels/names.js';
 import { matchLabels, toLabelKey } from '../labels/raw-label.js';
+import { getRunBackground, getRunSetLabels } from '../metrics/run-access.js';
+import type { RunSet } from '../metrics/run-set.js';
+
+interface NameOptions extends WarningOptions {
+  names?: string | Names | undefined;
+  labels?: ArrayLike<Label> | undefined;
+}
 
 /** The `names` option, resolved against a run's classes. */
 export interface ClassNames {
-  getNames(labels: readonly Label[]): Names | undefined;
+  /** @param background Has no position in a list of names, and may be named by its label. */
+  getNames(labels: readonly Label[], background?: Label): Names | undefined;
   /** The labels that values of `labels` or `positive` denote, by label or by display name. */
   resolveNames(values: readonly Label[], classes: readonly Label[]): Label[];
 }
@@ -41,9 +50,7 @@ export function parseNames(value: string | Names): Names {
   return typeof value === 'string' ? (parsePairsFlag(value) ?? parseListFlag(value)) : value;
 }
 
-export function createClassNames(
-  options: WarningOptions & { names?: string | Names | undefined; labels?: ArrayLike<Label> | undefined },
-): ClassNames {
+export function createClassNames(options: NameOptions): ClassNames {
   if (options.names === undefined) return { getNames: () => undefined, resolveNames: matchLabels };
   const names = parseNames(options.names);
   const statedLabels = options.labels;
@@ -51,9 +58,13 @@ export function createClassNames(
   const isOrderStated =
     statedLabels !== undefined && !(isList && Array.from(statedLabels).every((label) => names.includes(label)));
   return {
-    getNames(labels) {
-      if (isList) return assignByOrder(names, labels, isOrderStated);
-      const assigned = assignByLabel(names, labels);
+    getNames(labels, background) {
+      if (isList) {
+        const ordered = assignByOrder(names, labels, isOrderStated);
+        if (background === undefined) return ordered;
+        return new Map(getDisplayNames(labels, ordered).map((name, i) => [labels[i], name]));
+      }
+      const assigned = assignByLabel(names, background === undefined ? labels : [...labels, background]);
       if (assigned.size === 0) {
         emitWarning(options, msg`{names} has none of the classes; write LABEL=NAME for ${formatList(labels)}`);
       }
@@ -68,4 +79,18 @@ export function createClassNames(
       return matchLabels(values.map(toLabel), classes);
     },
   };
+}
+
+/** `names` and `positive`, resolved against the classes of some runs. */
+export function resolveClassOptions(
+  runs: Pick<RunSet, 'entries'>,
+  options: NameOptions & { positive?: Label | undefined },
+): { names: Names | undefined; positive: Label | undefined } {
+  const labels = getRunSetLabels(runs);
+  const { getNames, resolveNames } = createClassNames(options);
+  const positive: Label | undefined = resolveNames([options.positive ?? []].flat(), labels)[0];
+  // A test set of one class may lack the positive one.
+  if (positive !== undefined && labels.length > 1 && !labels.includes(positive))
+    throwUnknownValue(msg`{positive}`, options.positive, labels);
+  return { names: getNames(labels, getRunBackground(runs.entries[0].run)), positive };
 }

@@ -12,9 +12,8 @@ import { evaluateReportGates } from '../metrics/gates/gates.js';
 import { reportRunSet } from '../metrics/report/report-run-set.js';
 import { REPORT_OPTIONS, type ReportOptions } from '../metrics/report/report-types.js';
 import type { ComparisonResult } from '../metrics/results.js';
-import { getRunSetLabels } from '../metrics/run-access.js';
 import { listModelEntries, type RunSet } from '../metrics/run-set.js';
-import { createClassNames } from './class-names.js';
+import { resolveClassOptions } from './class-names.js';
 import { COMPARE_RUNS_OPTIONS, type CompareRunsOptions } from './evaluation-options.js';
 import { createResult, includeGatedMetrics, recordWarnings } from './evaluation-result.js';
 import { type Inputs, readRunSet } from './read-inputs.js';
@@ -59,10 +58,7 @@ export async function compareInputs(inputs: Inputs, options: CompareRunsOptions)
       msg`a comparison needs 2 runs, not ${modelCount}; give two files, or one file with two columns in {pred} or {score}`,
     );
   }
-  const labels = getRunSetLabels(runs);
-  const classNames = createClassNames(settings);
-  const names = classNames.getNames(labels);
-  const [positive] = classNames.resolveNames([options.positive ?? []].flat(), labels);
+  const { names, positive } = resolveClassOptions(runs, settings);
   const compareOptions = {
     ...pickOptions<CompareOptions>(settings, COMPARE_OPTIONS),
     ...includeGatedMetrics(settings),

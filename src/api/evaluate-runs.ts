@@ -6,8 +6,7 @@ import { evaluateReportGates } from '../metrics/gates/gates.js';
 import { reportRunSet } from '../metrics/report/report-run-set.js';
 import { REPORT_OPTIONS, type ReportOptions } from '../metrics/report/report-types.js';
 import type { EvaluationResult } from '../metrics/results.js';
-import { getRunSetLabels } from '../metrics/run-access.js';
-import { createClassNames } from './class-names.js';
+import { resolveClassOptions } from './class-names.js';
 import { EVALUATE_RUNS_OPTIONS, type EvaluateRunsOptions } from './evaluation-options.js';
 import { createResult, includeGatedMetrics, recordWarnings } from './evaluation-result.js';
 import { type Inputs, readRunSet } from './read-inputs.js';
@@ -36,10 +35,7 @@ export async function evaluateRuns(inputs: Inputs, options: EvaluateRunsOptions 
     rows: keepRows,
     columns: options.show,
   });
-  const labels = getRunSetLabels(runs);
-  const classNames = createClassNames(settings);
-  const names = classNames.getNames(labels);
-  const [positive] = classNames.resolveNames([options.positive ?? []].flat(), labels);
+  const { names, positive } = resolveClassOptions(runs, settings);
   const context = { kind: 'evaluation', runs, names, options: { ...options, positive } } as const;
   // A matrix of rates has no metrics, and can still be written as a matrix.
   if (options.matrix && !min && !max) return createResult({}, [], warnings, context) as EvaluationResult;

@@ -1,4 +1,4 @@
-import { createOptionError } from '../core/diagnostics.js';
+import { createInputError, createOptionError } from '../core/diagnostics.js';
 import { msg } from '../core/message.js';
 import { pickOptions } from '../core/options.js';
 import { checkFormatOptions, type Input, type Opened, openInput } from '../dataset/open/open-input.js';
@@ -51,6 +51,7 @@ export function listInputs(inputs: Inputs, flags: InputOptions): NamedInput[] {
     names: flags.names,
     peerPaths: listPeerPaths(inputs, flags),
   };
+  if (inputs instanceof Map && inputs.size === 0) throw createInputError('the Map has 0 inputs; give at least one');
   if (inputs instanceof Map) return [...inputs].map(([path, input]) => ({ path, input, options }));
   const list = (Array.isArray(inputs) && inputs.every(isSource) ? inputs : [inputs]) as Input[];
   if (list.length > 0) {
@@ -63,7 +64,7 @@ export function listInputs(inputs: Inputs, flags: InputOptions): NamedInput[] {
   const [preds, scores] = [toList(flags.pred), toList(flags.score)];
   if (flags.true === undefined || preds.length + scores.length === 0) {
     throw createOptionError(
-      msg`name a file of predictions, or - for standard input, or give {true} y.npy {pred} p.npy`,
+      msg`no predictions were given; name a file, or - for standard input, or give {true} y.npy {pred} p.npy`,
     );
   }
   const [byFile, ...otherByFiles] = toList(flags.by);

@@ -16,7 +16,6 @@ import {
   getResultContext,
   type ResultContext,
 } from '../metrics/results.js';
-import { getRunSetLabels } from '../metrics/run-access.js';
 import { isGrouped, listGroupEntries } from '../metrics/run-set.js';
 import { FORMATS, type Format } from '../render/formats.js';
 import { withResultDefaults } from '../report/assemble-document.js';
@@ -34,7 +33,7 @@ import {
   type TextOptions,
 } from '../report/text-options.js';
 import { writeDocument, writeJson } from '../report/write-document.js';
-import { createClassNames } from './class-names.js';
+import { resolveClassOptions } from './class-names.js';
 
 export interface RenderReportOptions
   extends Omit<TextOptions, 'format' | 'gates' | 'warnings'>,
@@ -87,7 +86,7 @@ function resolveSettings(result: Result, context: ResultContext | undefined, opt
   const stated = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
   const { signal: _signal, ...defaults } = context?.options ?? {};
   const settings: Settings = { ...defaults, names: context?.names, ...stated, runs: context?.runs };
-  if (context && options.names) settings.names = createClassNames(settings).getNames(getRunSetLabels(context.runs));
+  if (context && options.names) settings.names = resolveClassOptions(context.runs, settings).names;
   return withResultDefaults(result, settings);
 }
 

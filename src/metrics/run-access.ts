@@ -28,9 +28,15 @@ export function getRunLabels(run: AnyRun): readonly Label[] {
   return yScore instanceof Map ? [...yScore.keys()] : [...new Set(Array.from(yTrue as ArrayLike<Label>))];
 }
 
-/** The classes of all runs. */
+/** For boxes and spans: the label of the unmatched row and column, which is no class. */
+export function getRunBackground(run: AnyRun): Label | undefined {
+  return isMultilabelRun(run) ? undefined : run.matrix?.background;
+}
+
+/** The classes of all runs, without the background. */
 export function getRunSetLabels({ entries }: Pick<RunSet, 'entries'>): readonly Label[] {
-  return matchClasses(entries.map(({ run }) => ({ labels: getRunLabels(run) }))).labels;
+  const labelLists = entries.map(({ run }) => getRunLabels(run).filter((label) => label !== getRunBackground(run)));
+  return matchClasses(labelLists.map((labels) => ({ labels }))).labels;
 }
 
 export function getRunScores(run: AnyRun): ScoredSamples | undefined {

@@ -5,6 +5,7 @@ import {
   confusionMatrixFromJSON,
   evaluateRuns,
   readErrorRows,
+  renderReport,
   renderRocCurve,
 } from 'confmat';
 import { describe, expect, test } from 'vitest';
@@ -95,4 +96,48 @@ test('two CoNLL files with different tokens get a warning', async () => {
   const predictions = toText('Paris B-LOC', 'won O', '', 'Ada B-PER', 'left O');
   expect((await evaluate(predictions, options)).warnings).toContainEqual(expect.stringMatching(/line 1: the tokens/));
   expect((await evaluate(options.trueFile, options)).warnings).toEqual([]);
+});
+
+describe('a column of counts beside a qualified id', () => {
+  test.each(['customer_id', 'patientId'])('needs weight, with %s', async (heading) => {
+    const rows = toText(`${heading},true,pred,count`, 'u1,a,a,5', 'u2,a,a,2', 'u3,b,a,1');
+    await expectError(() => evaluate(rows), /"count" may hold each row's count.*set `weight`/);
+    expect((await evaluate(rows, { weight: false })).total).toBe(3);
+    expect((await evaluate(rows, { by: heading })).overall.total).toBe(8);
+  });
+});
+
+describe('a score whose heading names a class', () => {
+  const createRows = (heading) => toText(`true,${heading}`, 'benign,0.9', 'malignant,0.2', 'benign,0.8');
+
+  test.each(['prob_benign', 'Benign_probability'])('is of that class, with %s', async (heading) => {
+    expect(await evaluate(createRows(heading))).toMatchObject({ positive: 'benign', auc: 1 });
+    await expectError(() => evaluate(createRows(heading), { positive: 'malignant' }), /seems to score "benign"/);
+    const { auc, warnings } = await evaluate(createRows(heading), { positive: 'malignant', score: heading });
+    expect([auc, warnings]).toEqual([0, [expect.stringContaining('seems to score "benign"')]]);
+  });
+
+  test('is not of the positive class if it is named negative', async () => {
+    await expectError(() => evaluate(toText('true,negative_prob', '1,0.1', '0,0.6')), /seems to score 0/);
+  });
+});
+
+test('an unknown positive class is an error', async () => {
+  await expectError(() => evaluate(toText('true,pred', 'a,a', 'b,a'), { positive: 'z' }), /"z" is unknown/);
+});
+
+test('a list of names has no entry for the background', async () => {
+  const box = { label: 1, bbox: [0, 0, 1, 1] };
+  const rows = [{ y_true: [box], y_pred: [{ ...box, score: 1 }] }];
+  const result = await evaluate(rows, { task: 'detection', names: ['cat', 'dog'], matrix: true });
+  expect(String(await renderReport(result, { format: 'table' }))).toMatch(/dog +background/);
+});
+
+test('a matrix in memory is an input, and a run or an empty Map is an error', async () => {
+  const matrix = confusionMatrix({ yTrue: [0, 1], yPred: [1, 1] });
+  expect(await evaluate(matrix, { min: { accuracy: 0.6 } })).toMatchObject({ accuracy: 0.5, passed: false });
+  expect((await compareRuns(matrix, matrix)).change.accuracy).toBe(0);
+  expect((await evaluate(new Map(Object.entries({ a: matrix, b: matrix })), { merge: true })).total).toBe(4);
+  await expectError(() => evaluate({ matrix }), /a run cannot be read again/);
+  await expectError(() => evaluate(new Map()), /0 inputs/);
 });

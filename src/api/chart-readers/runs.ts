@@ -6,7 +6,7 @@ import { getRunScores, getRunSetLabels } from '../../metrics/run-access.js';
 import { listModelEntries } from '../../metrics/run-set.js';
 import type { ChartFileOptions, ChartReader } from '../chart-files.js';
 import type { AnyChart } from '../chart-registry.js';
-import { createClassNames } from '../class-names.js';
+import { createClassNames, resolveClassOptions } from '../class-names.js';
 import { INPUT_OPTIONS } from '../input-options.js';
 import { type RunRequest, readRunSet } from '../read-inputs.js';
 
@@ -46,27 +46,22 @@ export const RUN_READER: ChartReader = {
       isMarkOnly ? { ...options, threshold: undefined } : options,
       createRequest(chart, options),
     );
-    const { getNames, resolveNames } = createClassNames(options);
-    // A run of confidences has neither a matrix nor scores to take classes from.
-    const classes = needs === 'confidences' ? [] : getRunSetLabels(runs);
     const models = listModelEntries(runs);
     if (chart.input.kind === 'pair') {
       if (runs.entries.length !== 2)
         throw createOptionError(msg`a comparison panel needs 2 runs without {by}, not ${runs.entries.length}`);
       return {
         data: models.map(({ run }) => run),
-        resolved: { names: getNames(classes), runNames: models.map(({ model }) => model) },
+        resolved: { names: resolveClassOptions(runs, options).names, runNames: models.map(({ model }) => model) },
       };
     }
     const data = runs.entries.length === 1 && options.runNames ? new Map([[models[0].model, models[0].run]]) : runs;
-    if (needs === 'matrix') {
-      const [positive] = resolveNames([options.positive ?? []].flat(), classes);
-      return { data, resolved: { positive, names: getNames(classes) } };
-    }
+    if (needs === 'matrix') return { data, resolved: resolveClassOptions(runs, options) };
     if (needs === 'confidences' || !hasClassCurves(models[0].run))
       return { data, resolved: { labels: undefined, names: undefined } };
     const scores = getRunScores(models[0].run)?.yScore;
-    const scoredClasses = scores instanceof Map ? [...scores.keys()] : classes;
+    const scoredClasses = scores instanceof Map ? [...scores.keys()] : getRunSetLabels(runs);
+    const { getNames, resolveNames } = createClassNames(options);
     const labels = options.labels && resolveNames(Array.from(options.labels), scoredClasses);
     return { data, resolved: { labels, names: getNames(labels ?? scoredClasses) } };
   },

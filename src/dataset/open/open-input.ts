@@ -5,7 +5,8 @@ import { isTensor, type NdArray, sliceList, type Tensor, wrapTensor } from '../.
 import { type FileContent, openFile, ZIP_MAGIC } from '../../io/open-file.js';
 import { type ByteSource, getFileStats, getSourcePath, isSource, openSource, type Source } from '../../io/source.js';
 import type { Table } from '../../io/table.js';
-import type { ConfusionMatrix } from '../../metrics/matrix/matrix.js';
+import { ConfusionMatrix } from '../../metrics/matrix/matrix.js';
+import type { Run } from '../../metrics/run.js';
 import { isCocoDocument, type NamedDocument } from '../boxes/coco-document.js';
 import { type ReadOptions, toList } from '../read-options.js';
 import { createHeaderMatcher, createMissingColumnError, isConventionalName } from '../schema/column-names.js';
@@ -13,8 +14,9 @@ import { findColumn, resolveColumn } from '../schema/column-ref.js';
 import type { ColumnSources } from './column-sources.js';
 import { interpretCells } from './interpret-cells.js';
 
-/** A file or directory in any supported format; records or columns in memory; or a source for each column. */
-export type Input = Source | ColumnSources | Tensor | readonly object[] | Readonly<Record<string, ArrayLike<unknown>>>;
+/** A file or directory in any supported format; a matrix, records or columns in memory; or a source for each column. */
+export type Input =
+  Source | ConfusionMatrix | ColumnSources | Tensor | readonly object[] | Readonly<Record<string, ArrayLike<unknown>>>;
 
 export interface OpenedTable {
   kind: 'table';
@@ -227,6 +229,9 @@ async function openColumns(sources: ColumnSources, options: ReadOptions, resourc
 }
 
 export async function openUnjoined(input: Input, options: ReadOptions, resources: DisposableStack): Promise<Opened> {
+  if (input instanceof ConfusionMatrix) return { kind: 'matrix', name: MEMORY_NAME, matrix: input };
+  if ((input as Partial<Run> | null)?.matrix instanceof ConfusionMatrix)
+    throw createInputError('a run cannot be read again; pass its source or its matrix, or call classificationReport');
   const path = getSourcePath(input);
   if (path !== undefined && getFileStats(path).isDirectory()) return openParts([path], options, resources);
   if (isSource(input) || typeof input !== 'object' || input === null || input instanceof Promise) {

@@ -13,6 +13,8 @@ const WEIGHT_NAME = /^(weights?|权重)$/;
 /** pandas' names for the size of a group, and names that may also be features. */
 const POSSIBLE_COUNT_NAME = /^(weights?|权重|proportion|frequency|size|total|support|0)$/;
 const KEY_NAME = /^(|unnamed\d+|1|index|idx|level\d|rows?|fold|epoch|step|seed|split|run|year|.*id)$/;
+/** `customer_id` or `customerId`, which may identify a sample or a group. */
+const QUALIFIED_ID_NAME = /[_ .-](id|Id|ID)$|[a-z](Id|ID)$/;
 
 /** Whether no pair of labels occurs twice in a group, which is what `GROUP BY` gives. */
 function hasDistinctPairs(entries: readonly RunEntry[]): boolean {
@@ -35,8 +37,8 @@ function isDistinctText(cells: readonly unknown[]): boolean {
 }
 
 /**
- * Checks a table whose weights no option stated. It changes no number: it refuses a table that looks grouped but has no
- * column of counts, and warns where a column may have been meant otherwise.
+ * Checks a table whose weights no option stated. It changes no number: it refuses a table that may or may not be
+ * grouped, and warns where a column may have been meant otherwise.
  */
 export async function checkCountColumns(
   table: Table,
@@ -50,7 +52,15 @@ export async function checkCountColumns(
   const candidates = unused.filter((heading) => !KEY_NAME.test(normalizeHeader(heading)));
   if (schema.weight) {
     const { name } = schema.weight;
-    if (candidates.length === 0 || listCountHeadings([name]).length === 0) return;
+    if (listCountHeadings([name]).length === 0) return;
+    const idHeading = unused.find((heading) => QUALIFIED_ID_NAME.test(heading));
+    if (idHeading !== undefined) {
+      throw createInputError(
+        msg`the column ${quoteValue(name)} may hold each row's count, or describe the sample that ${quoteValue(idHeading)} identifies; set {weight} to it, or else {weight:false}`,
+        location,
+      );
+    }
+    if (candidates.length === 0) return;
     return emitWarning(
       options,
       msg`each row counts ${quoteValue(name)} times; set {weight} to that column to confirm, or {weight:false} to count each row once`,

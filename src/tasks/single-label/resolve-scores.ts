@@ -1,11 +1,11 @@
 import { createInputError, emitWarning } from '../../core/diagnostics.js';
 import { formatList, quoteValue } from '../../core/format-value.js';
 import { msg } from '../../core/message.js';
-import { getLabelKey, parseLabels } from '../../labels/raw-label.js';
+import { getLabelKey, parseLabels, toLabelKey } from '../../labels/raw-label.js';
 import { Tally } from '../../labels/tally.js';
 import { findConventionalLabels } from '../../metrics/curves/binary-problem.js';
 import { describeColumn, type ScoreColumns } from '../model-columns.js';
-import { getHeadingClass } from '../role-names.js';
+import { getHeadingClass, normalizeClassName, SCORE_WORDS } from '../role-names.js';
 import type { ScoreArray, ScoreData } from '../score-reader.js';
 import type { TaskOptions } from '../task.js';
 import { createLabelMapper, isRawLabel, type RawTrueLabel } from './resolve-classes.js';
@@ -28,6 +28,7 @@ export interface ScoreContext {
 
 /** With this many rows, scores that never go below a half are no accident. */
 const MIN_SUSPICIOUS_ROWS = 20;
+const CLASS_SUFFIX = new RegExp(`^(.+)[_ .](?:${SCORE_WORDS})$`, 'i');
 
 /** The index of each row's top score; -1 for a tie. */
 function findTopIndices(columns: readonly ScoreArray[]): Int32Array {
@@ -120,6 +121,17 @@ function findSeparatedClass(context: ScoreContext, scores: ScoreArray, options: 
   return low.max <= high.min && low.min < high.max ? label : undefined;
 }
 
+/** The class that a heading such as `prob_cat`, `cat_prob` or `negative_probability` names. */
+function findHeadingClass(heading: string, trueLabels: readonly string[]): string | undefined {
+  const name = getHeadingClass(heading) ?? CLASS_SUFFIX.exec(heading)?.[1];
+  if (name === undefined) return undefined;
+  const label =
+    trueLabels.find((text) => getLabelKey(text) === getLabelKey(name)) ??
+    trueLabels.find((text) => normalizeClassName(text) === normalizeClassName(name));
+  if (label !== undefined || !/^neg(ative)?$/i.test(name)) return label;
+  return findConventionalLabels(parseLabels(trueLabels))?.[0].toString();
+}
+
 /** Checks that a lone column of scores is that of one class, and finds the class where the file shows it. */
 function resolveSingle(context: ScoreContext, scores: ScoreArray, options: TaskOptions): ResolvedScores {
   const { file, columns, rawTrueLabels, hasPredictedColumn } = context;
@@ -159,16 +171,21 @@ function resolveSingle(context: ScoreContext, scores: ScoreArray, options: TaskO
       { file },
     );
   }
-  const headingClass = getHeadingClass(ref.name);
-  const scored = [headingClass, separated].find((label) => label !== undefined && trueKeys.has(getLabelKey(label)));
-  if (options.positive !== undefined || scored === undefined) return { single: scores };
-  const conventional = findConventionalLabels(parseLabels([...trueKeys]))?.[1];
-  if (conventional === undefined) return { single: scores, positive: scored };
-  if (String(conventional) === getLabelKey(scored)) return { single: scores };
-  throw createInputError(
-    msg`${title} seems to score ${formatList(parseLabels([scored]))}, but the positive class is ${quoteValue(conventional)}; set {positive} to the class that it scores`,
-    { file },
-  );
+  const trueLabels = [...new Set(rawTrueLabels.filter(isRawLabel))];
+  const scored =
+    findHeadingClass(ref.name, trueLabels) ??
+    (separated !== undefined && trueKeys.has(getLabelKey(separated)) ? separated : undefined);
+  if (scored === undefined) return { single: scores };
+  const positive = options.positive ?? findConventionalLabels(parseLabels([...trueKeys]))?.[1];
+  if (positive === undefined) return { single: scores, positive: scored };
+  const isStatedByName = options.positive !== undefined && !trueKeys.has(toLabelKey(positive));
+  if (isStatedByName || toLabelKey(positive) === getLabelKey(scored)) return { single: scores };
+  const problem = msg`${title} seems to score ${formatList(parseLabels([scored]))}, but the positive class is ${quoteValue(positive)}; set {positive} to the class that it scores`;
+  if (options.positive === undefined) throw createInputError(problem, { file });
+  if (columns.origin !== 'stated') throw createInputError(msg`${problem}, or confirm the column in {score}`, { file });
+  // The number in a heading such as prob_0 may be that of a model or a fold.
+  if (scored === separated || !/^\d+$/.test(scored)) emitWarning(options, problem, { file });
+  return { single: scores };
 }
 
 /** Gives kept scores their classes. */
