@@ -118,12 +118,18 @@ test('every link resolves', () => {
   }
 });
 
-test('the examples draw the images in their directory', () => {
+test('the examples and the task guides draw the images in examples/', () => {
   const directory = createProject();
   const listExamples = (ending) => readdirSync(resolveProjectPath('examples')).filter((name) => name.endsWith(ending));
   for (const image of listExamples('.png')) rmSync(join(directory, 'examples', image));
   for (const program of listExamples('.mjs').filter((name) => name !== 'server.mjs')) {
     expect(runNode(directory, `examples/${program}`)).toMatchObject({ status: 0, stderr: '' });
+  }
+  for (const { code } of listCodeBlocks('sh').filter(({ page }) => /detection|segmentation|spans/.test(page))) {
+    if (code.includes('.png')) runShell(directory, code);
+  }
+  for (const image of readdirSync(directory).filter((name) => name.endsWith('.png'))) {
+    cpSync(join(directory, image), join(directory, 'examples', image));
   }
   for (const image of listExamples('.png')) {
     const [actual, expected] = [directory, resolveProjectPath()].map((root) =>

@@ -6,6 +6,7 @@ import {
 } from '../charts/matrix/matrix-options.js';
 import { createInputError, createOptionError } from '../core/diagnostics.js';
 import { quoteValue } from '../core/format-value.js';
+import { FORMATS, type Format } from '../core/image-formats.js';
 import { msg } from '../core/message.js';
 import { defineBooleanOption, defineChoiceOption, defineListOption } from '../core/option-rules.js';
 import { type OptionSchema, omitOptions, validateOptions } from '../core/options.js';
@@ -17,7 +18,6 @@ import {
   type ResultContext,
 } from '../metrics/results.js';
 import { isGrouped, listGroupEntries } from '../metrics/run-set.js';
-import { FORMATS, type Format } from '../render/formats.js';
 import { withResultDefaults } from '../report/assemble-document.js';
 import type { ReportDocument } from '../report/document.js';
 import { createComparisonDocument } from '../report/format-comparison.js';

@@ -1,4 +1,5 @@
 import type { WarningOptions } from '../core/diagnostics.js';
+import { FORMATS, type Format } from '../core/image-formats.js';
 import { LOCALES, type Locale } from '../core/locale.js';
 import {
   defineBooleanOption,
@@ -15,7 +16,6 @@ import type { OptionSchema } from '../core/options.js';
 import type { ProgressOptions } from '../core/steps.js';
 import { NAMES_OPTION } from '../labels/label-options.js';
 import type { Names } from '../labels/names.js';
-import { FORMATS, type Format } from '../render/formats.js';
 import { FAMILY_FILES, type FontFamily } from '../text/font-families.js';
 import { type Length, parseLength, parseSizeFlag } from './length.js';
 import { THEMES } from './themes.js';

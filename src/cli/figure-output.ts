@@ -1,9 +1,9 @@
 import type { FigureOptions } from '../charts/figure-options.js';
 import { createOptionError } from '../core/diagnostics.js';
+import { FORMATS, type Format } from '../core/image-formats.js';
 import { msg } from '../core/message.js';
 import { defineBooleanOption, defineStringOption } from '../core/option-rules.js';
 import type { OptionRule, OptionSchema } from '../core/options.js';
-import { FORMATS, type Format } from '../render/formats.js';
 import { getInputStem, type InputFlags, listInputPaths } from './inputs.js';
 import { reportFailures, writeStderr } from './messages.js';
 import { isStandardOutput, writeOutput } from './output.js';

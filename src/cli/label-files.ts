@@ -13,14 +13,14 @@ export function isFileName(text: string): boolean {
 }
 
 async function readLabels(path: string): Promise<Names> {
-  return (await import('../dataset/names-file.js')).readLabelFile(path, undefined, false);
+  return (await import('../api/label-files.js')).readLabelFile(path, undefined, false);
 }
 
 /** An option of display names, whose flag may name a file of them. */
 export function allowNamesFile(rule: OptionRule): OptionRule {
   const load = async (value: string | Names, { encoding }: { encoding?: string }): Promise<Names> => {
     if (typeof value !== 'string' || !isFileName(value)) return parseNames(value);
-    const { readNames } = await import('../dataset/names-file.js');
+    const { readNames } = await import('../api/label-files.js');
     // `encoding` is that of the predictions, and the names may be in UTF-8 regardless.
     return readNames(value).catch(() => readNames(value, { encoding }));
   };

@@ -1,9 +1,9 @@
 import { extname } from 'node:path';
 import { createOptionError } from '../core/diagnostics.js';
 import { quoteValue } from '../core/format-value.js';
+import { FORMATS, type Format } from '../core/image-formats.js';
 import { msg } from '../core/message.js';
 import { checkChoice } from '../core/options.js';
-import { FORMATS, type Format } from '../render/formats.js';
 import type { TextFormat } from '../report/text-options.js';
 import { isStandardOutput } from './output.js';
 import { isTerminal } from './standard-streams.js';

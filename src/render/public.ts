@@ -1,2 +1,2 @@
+export type { Format } from '../core/image-formats.js';
 export { checkFigure, type FigureCheck } from './check-figure.js';
-export type { Format } from './formats.js';

@@ -1,5 +1,5 @@
+import type { Format } from '../core/image-formats.js';
 import type { Scene } from '../scene/scene.js';
-import type { Format } from './formats.js';
 import { encodePng } from './png/encode-png.js';
 import { rasterizeScene } from './raster/rasterize.js';
 

@@ -1,11 +1,11 @@
 import simplify from 'simplify-js';
+import { isVectorFormat } from '../../core/image-formats.js';
 import { containsBox, createBox, intersectsBox, padBox, segmentIntersectsBox, unionBoxes } from '../../layout/box.js';
 import { createDrawing, type Drawing } from '../../layout/drawing.js';
 import { createErrorBar } from '../../layout/error-bar.js';
 import { mapToRange } from '../../layout/scale.js';
 import { applyMinusSign, toPixels } from '../../layout/style.js';
 import { getTextBounds, measureText, type PlacedText } from '../../layout/text-block.js';
-import { isVectorFormat } from '../../render/formats.js';
 import type { Box, Path, Point, Rectangle, Shape } from '../../scene/scene.js';
 import type { Figure } from '../figure.js';
 import type { SeriesOptions } from './series-options.js';

@@ -60,7 +60,9 @@ export function createTextOperators(texts: readonly Text[], fonts: Map<Face, Use
   const operatorsByLine = new Map<Line, LineOperators>();
   let currentColor: Color | undefined;
   const statements = texts.map(({ line, x, y, angle, color }) => {
-    const { operators, actualText, isMapped } = operatorsByLine.getOrInsertComputed(line, () => createLineOperators(line, fonts));
+    const { operators, actualText, isMapped } = operatorsByLine.getOrInsertComputed(line, () =>
+      createLineOperators(line, fonts),
+    );
     const cos = Math.cos((angle * Math.PI) / 180);
     const sin = Math.sin((angle * Math.PI) / 180);
     const rotation = angle ? [cos, sin, -sin, cos].map((entry) => formatDecimal(entry, 1e5)).join(' ') : '1 0 0 1';
