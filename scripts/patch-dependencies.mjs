@@ -21,6 +21,9 @@ const PATCHES = [
     'const{createRequire}=await import("module");var require=createRequire(import.meta.url)',
     '',
   ],
+  // Converting a built-in module to an ES module namespace would load the modules behind its lazy properties.
+  [/commander.lib.command\.js$/, "import fs from 'node:fs';", "const fs = require('node:fs');"],
+  [/commander.lib.command\.js$/, "import process from 'node:process';", ''],
   // Only executable subcommands need this module, which loads net and dgram.
   [
     /commander.lib.command\.js$/,

@@ -20,8 +20,11 @@ export function getModalWidth(rows: readonly (readonly string[])[]): number {
  * the usual width.
  */
 export function findHeader(rows: readonly (readonly string[])[], matchHeader: HeaderMatcher): HeaderPosition {
-  const ranks = rows.map((cells) => (cells.length > 1 ? matchHeader(cells) : 0));
-  if (ranks.includes(2)) return { index: ranks.indexOf(2), rank: 2 };
+  const ranks: number[] = [];
+  for (const [index, cells] of rows.entries()) {
+    ranks.push(cells.length > 1 ? matchHeader(cells) : 0);
+    if (ranks[index] === 2) return { index, rank: 2 };
+  }
   const width = getModalWidth(rows);
   const firstFullIndex = rows.findIndex((cells) => cells.length > 0 && cells.length >= width);
   const index = ranks.lastIndexOf(1, firstFullIndex);

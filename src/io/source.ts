@@ -120,7 +120,8 @@ async function readMagic(chunks: AsyncIterable<Uint8Array>): Promise<string> {
 }
 
 async function* decompress(source: ByteSource, codec: (typeof DECOMPRESSORS)[number]): AsyncGenerator<Uint8Array> {
-  const [zlib, { pipeline }] = await Promise.all([import('node:zlib'), import('node:stream')]);
+  const zlib = process.getBuiltinModule('node:zlib');
+  const { pipeline } = process.getBuiltinModule('node:stream');
   try {
     for await (const chunk of pipeline(
       source.readChunks(),

@@ -50,9 +50,8 @@ function resolveEncoding({ magic }: ByteSource, encoding = 'utf-8'): string {
   return ENCODINGS_BY_BYTE_ORDER_MARK[magic.slice(0, 2)] ?? PYTHON_ENCODINGS.get(pythonName) ?? encoding;
 }
 
-/** Node's decoders for legacy encodings differ from the WHATWG ones: its `euc-kr` corrupts 2,349 syllables. */
 async function createDecoder(encoding: string): Promise<InstanceType<typeof TextDecoder>> {
-  const Decoder = encoding === 'utf-8' ? TextDecoder : (await import('@exodus/bytes/encoding.js')).TextDecoder;
+  const Decoder = encoding === 'utf-8' ? TextDecoder : await (await import('./legacy-decoder.js')).loadLegacyDecoder();
   try {
     return new Decoder(encoding.replace(/_(?!jis)/gi, '-'), { fatal: true });
   } catch {
