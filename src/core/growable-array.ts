@@ -44,6 +44,18 @@ export class GrowableArray<Values extends NumericArray> {
   }
 }
 
+/** The codes of consecutive parts as one array, each part translated by its own entry of `codeMaps`. */
+export function concatCodes(parts: readonly Uint32Array[], codeMaps: readonly ArrayLike<number>[]): Uint32Array {
+  const result = new Uint32Array(parts.reduce((total, part) => total + part.length, 0));
+  let offset = 0;
+  for (const [i, codes] of parts.entries()) {
+    const codeMap = codeMaps[i];
+    for (let row = 0; row < codes.length; row++) result[offset + row] = codeMap[codes[row]];
+    offset += codes.length;
+  }
+  return result;
+}
+
 export function concatArrays<Values extends Uint32Array | Float64Array | Float32Array>(
   parts: readonly Values[],
 ): Values {

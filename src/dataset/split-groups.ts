@@ -34,9 +34,8 @@ function resolveGroups({ values }: LabelData): Map<string, number[]> {
 }
 
 function encodeSubjects(values: readonly string[]): Subjects {
-  const index = new IdIndex();
   const ids: string[] = [];
-  const indices = Uint32Array.from(values, (id) => index.add(id));
+  const indices = new Uint32Array(new IdIndex().addIds(values).buffer);
   for (let row = 0; row < values.length; row++) ids[indices[row]] = values[row];
   return { ids, indices };
 }

@@ -12,18 +12,19 @@ interface ParsedLines {
 }
 
 /** One `JSON.parse` for all lines is faster than one for each. Undefined if any line is blank or invalid. */
-function parseAsArray(lines: readonly string[], file: string): unknown[] | undefined {
+function parseAsArray(lines: readonly string[], parse: (text: string) => unknown): unknown[] | undefined {
   try {
-    const records = parseJson(`[${lines.join(',')}]`, { file }) as unknown[];
+    const records = parse(`[${lines.join(',')}]`) as unknown[];
     return records.length === lines.length ? records : undefined;
   } catch {
     return undefined;
   }
 }
 
-function parseLines(text: string, file: string, firstLine: number): ParsedLines {
+/** @param allowsRounding Skips the search for long integers, which takes a fifth of the time. */
+function parseLines(text: string, file: string, firstLine: number, allowsRounding: boolean): ParsedLines {
   const lines = text.split('\n');
-  const records = parseAsArray(lines, file);
+  const records = parseAsArray(lines, (array) => parseJson(array, { file }, allowsRounding));
   if (records) return { records, lineCount: lines.length };
   // Trimming also removes the byte order marks of concatenated files.
   const lineOffsets = [...lines.keys()].filter((offset) => lines[offset].trim() !== '');
@@ -31,16 +32,33 @@ function parseLines(text: string, file: string, firstLine: number): ParsedLines 
   return { records: lineOffsets.map(parseLine), lineCount: lines.length, lineOffsets };
 }
 
+/** Whether a cell is, or may contain, an integer that a double cannot hold. */
+function mayBeRounded(cell: unknown): boolean {
+  return typeof cell === 'number'
+    ? Math.abs(cell) > Number.MAX_SAFE_INTEGER
+    : typeof cell === 'object' && cell !== null;
+}
+
 async function* readRecordBatches(source: TextSource, columns: Column[]): AsyncGenerator<Batch> {
   const file = source.name;
   let line = 1;
+  let allowsRounding = true;
   const parseBatch = (text: string): Batch => {
     const firstLine = line;
-    const { records, lineCount, lineOffsets } = parseLines(text, file, firstLine);
+    let mayHaveRounded = allowsRounding;
+    let { records, lineCount, lineOffsets } = parseLines(text, file, firstLine, allowsRounding);
     const locate = (row: number): SourceLocation => ({ file, line: firstLine + (lineOffsets?.[row] ?? row) });
     line += lineCount;
     collectColumns(records, columns, locate);
-    return { length: records.length, getCells: (name) => pluckCells(records, name), locate };
+    const getCells = (name: string): unknown[] => {
+      const cells = pluckCells(records, name);
+      if (!mayHaveRounded || !cells.some(mayBeRounded)) return cells;
+      allowsRounding = false;
+      mayHaveRounded = false;
+      records = parseLines(text, file, firstLine, false).records;
+      return pluckCells(records, name);
+    };
+    return { length: records.length, getCells, locate };
   };
   let pending = '';
   for await (const chunk of source.readChunks()) {

@@ -27,15 +27,18 @@ function quoteLongIntegers(text: string): string {
   );
 }
 
-/** `JSON.parse`, which keeps long integers exact and takes the NaN and Infinity that Python writes. NaN becomes null. */
-export function parseJson(text: string, location: SourceLocation): unknown {
+/**
+ * `JSON.parse`, which takes the NaN and Infinity that Python writes. NaN becomes null.
+ * @param allowsRounding Unless it is set, long integers are kept exact, as strings.
+ */
+export function parseJson(text: string, location: SourceLocation, allowsRounding = false): unknown {
   checkContainerCount(text, location);
-  const quotedText = quoteLongIntegers(text);
+  const quotedText = allowsRounding ? text : quoteLongIntegers(text);
   try {
     return JSON.parse(quotedText);
   } catch (error) {
     const repaired = /NaN|Infinity/.test(text) ? replaceNonFiniteNumbers(text) : text;
-    if (repaired !== text) return parseJson(repaired, location);
+    if (repaired !== text) return parseJson(repaired, location, allowsRounding);
     const [cause, position] = (error as Error).message.split(/ at position (\d+)/);
     const line = location.line ?? (position ? 1 + countLineBreaks(quotedText, Number(position)) : undefined);
     throw createInputError(

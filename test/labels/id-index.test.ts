@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { normalizeCell } from '../../src/core/cell';
 import { detachIds, normalizeId } from '../../src/dataset/scan/normalize-id';
-import { IdIndex } from '../../src/labels/id-index';
+import { findRepeatedId, IdIndex } from '../../src/labels/id-index';
 import { getLabelKey } from '../../src/labels/raw-label';
 
 const SETTINGS = { seed: 1, numRuns: 200 };
@@ -12,8 +12,8 @@ test('IdIndex numbers strings as a Map does', () => {
   const property = fc.property(texts, texts, (added, probes) => {
     const index = new IdIndex();
     const expected = new Map<string, number>();
-    for (const id of added) expect(index.add(id)).toBe(expected.getOrInsert(id, expected.size));
-    for (const id of probes) expect(index.indexOf(id)).toBe(expected.get(id) ?? -1);
+    expect([...index.addIds(added)]).toEqual(added.map((id) => expected.getOrInsert(id, expected.size)));
+    expect(findRepeatedId(added)).toBe(added.find((id, row) => added.indexOf(id) < row));
     const batch = [...probes, ...added];
     expect([...index.findIndices(batch)]).toEqual(batch.map((id) => expected.get(id) ?? -1));
     for (const [id, position] of expected) expect(index.getId(position)).toBe(id);
@@ -24,8 +24,8 @@ test('IdIndex numbers strings as a Map does', () => {
 test('IdIndex keeps its indices as it grows', () => {
   const ids = Array.from({ length: 20_000 }, (_, i) => `sample-${i}`);
   const index = new IdIndex();
-  for (const id of ids) index.add(id);
-  expect(ids.every((id, i) => index.indexOf(id) === i)).toBe(true);
+  index.addIds(ids);
+  expect([...index.findIndices([...ids, 'sample-é'])]).toEqual([...ids.keys(), -1]);
 });
 
 test('the fast path of normalizeId gives the key of the normalized cell', () => {

@@ -2,7 +2,7 @@ import { createInputError, emitWarning } from '../../core/diagnostics.js';
 import { formatInteger, formatList, quoteValue } from '../../core/format-value.js';
 import { msg } from '../../core/message.js';
 import { type Batch, getColumnNames, type Table } from '../../io/table.js';
-import { IdIndex } from '../../labels/id-index.js';
+import { addDistinctIds, IdIndex } from '../../labels/id-index.js';
 import type { ColumnRef } from '../../tasks/model-columns.js';
 import { selectRows } from '../../tasks/row-selection.js';
 import type { ReadOptions } from '../read-options.js';
@@ -41,20 +41,22 @@ async function readTrueRows(table: Table, names: readonly string[], idRef: Colum
         column.push(isShared ? sharedCells.getOrInsert(cell, cell) : cell);
       }
     }
-    const idCells = idRef ? getCells(batch, idRef) : [];
-    for (let row = 0; row < idCells.length; row++) {
-      const id = readId(idCells[row], batch, row);
-      if (ids.add(id) < rowCount + row) throwRepeatedId(id, batch.locate(row));
-    }
+    const batchIds = idRef ? readIds(batch, idRef) : [];
+    const repeatedRow = addDistinctIds(ids, batchIds);
+    if (repeatedRow >= 0) throwRepeatedId(batchIds[repeatedRow], batch.locate(repeatedRow));
     rowCount += batch.length;
   }
   return { rowCount, columns, ids };
 }
 
-function readId(cell: unknown, batch: Batch, row: number): string {
-  const id = normalizeId(cell);
-  if (id === '') throw createInputError('the id is empty; give each row an id', batch.locate(row));
-  return id;
+function readIds(batch: Batch, idRef: ColumnRef): string[] {
+  const cells = getCells(batch, idRef);
+  const ids = new Array<string>(batch.length);
+  for (let row = 0; row < ids.length; row++) {
+    ids[row] = normalizeId(cells[row]);
+    if (ids[row] === '') throw createInputError('the id is empty; give each row an id', batch.locate(row));
+  }
+  return ids;
 }
 
 /** Matches the rows of the predictions to those of the true table, by id or else by position. */
@@ -77,13 +79,11 @@ class RowMatcher {
     const trueRows = new Uint32Array(batch.length);
     this.rowCount += batch.length;
     if (!idRef) return trueRows.map((_, row) => start + row);
-    const cells = getCells(batch, idRef);
-    const batchIds = new Array<string>(batch.length);
-    for (let row = 0; row < batch.length; row++) batchIds[row] = readId(cells[row], batch, row);
-    const indices = batchIds.every((id, row) => ids.isAt(start + row, id)) ? undefined : ids.findIndices(batchIds);
+    const batchIds = readIds(batch, idRef);
+    const indices = ids.findIndices(batchIds);
     for (let row = 0; row < trueRows.length; row++) {
       const id = batchIds[row];
-      const trueRow = indices ? indices[row] : start + row;
+      const trueRow = indices[row];
       if (trueRow < 0) {
         throw createInputError(
           `the id ${quoteValue(id)} is not in ${this.names[1]}; delete the row, or add its true label`,

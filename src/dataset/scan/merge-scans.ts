@@ -1,4 +1,4 @@
-import { concatArrays } from '../../core/growable-array.js';
+import { concatArrays, concatCodes } from '../../core/growable-array.js';
 import { type LabelData, mergeLabelData } from '../../tasks/label-column.js';
 import type { Task, TaskOptions } from '../../tasks/task.js';
 import type { RowKeys, Scan, ScanPlan } from './scan.js';
@@ -21,7 +21,11 @@ export function mergeScans(allScans: readonly Scan[], task: Task, plan: ScanPlan
     parts[0][key] && ([] as string[]).concat(...parts.map((part) => part[key] as string[]));
   const mergeRows = (): RowKeys => ({
     groupCodes:
-      groups && concatArrays(parts.map((part, i) => (part.groupCodes as Uint32Array).map((code) => codeMaps[i][code]))),
+      groups &&
+      concatCodes(
+        parts.map((part) => part.groupCodes as Uint32Array),
+        codeMaps,
+      ),
     weights: parts[0].weights && concatArrays(parts.map(({ weights }) => weights as Float64Array)),
     ids: concatTexts('ids'),
     subjects: concatTexts('subjects'),

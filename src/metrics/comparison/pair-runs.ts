@@ -2,7 +2,7 @@ import { createInputError } from '../../core/diagnostics.js';
 import { quoteValue } from '../../core/format-value.js';
 import { type Message, msg } from '../../core/message.js';
 import { isList } from '../../core/tensor.js';
-import { IdIndex } from '../../labels/id-index.js';
+import { addDistinctIds, IdIndex } from '../../labels/id-index.js';
 import { getRunSamples } from '../report/evaluation.js';
 import type { AnyRun, Run, SampleKeys, Samples, Subjects } from '../run.js';
 import type { PairingOptions, UnpairedReason } from './comparison-types.js';
@@ -50,24 +50,20 @@ function isSortedByClass(yTrue: ArrayLike<unknown>): boolean {
 
 function indexIds(ids: readonly string[]): IdIndex {
   const index = new IdIndex(ids.length);
-  for (const [i, id] of ids.entries()) {
-    if (index.add(String(id)) !== i)
-      throw createInputError(`ids has ${quoteValue(id)} twice; give each sample a distinct id`);
-  }
+  const repeatedRow = addDistinctIds(index, ids.map(String));
+  if (repeatedRow >= 0)
+    throw createInputError(`ids has ${quoteValue(ids[repeatedRow])} twice; give each sample a distinct id`);
   return index;
 }
 
 function matchIds(baseIds: readonly string[], nextIds: readonly string[]): Pairing {
   const nextIndices = new Uint32Array(baseIds.length);
-  let idIndex: IdIndex | undefined;
+  const isSameOrder = baseIds.every((id, row) => id === nextIds[row]);
+  const indices = isSameOrder ? undefined : indexIds(nextIds).findIndices(baseIds.map(String));
   let lostCount = 0;
-  for (let i = 0; i < baseIds.length; i++) {
-    nextIndices[i] = i;
-    if (baseIds[i] === nextIds[i]) continue;
-    idIndex ??= indexIds(nextIds);
-    const index = idIndex.indexOf(String(baseIds[i]));
-    if (index < 0) lostCount++;
-    else nextIndices[i] = index;
+  for (let row = 0; row < baseIds.length; row++) {
+    nextIndices[row] = indices ? indices[row] : row;
+    if (indices && indices[row] < 0) lostCount++;
   }
   if (lostCount > 0) return { reason: 'missingIds', lostCount };
   return { by: 'id', nextIndices, addedCount: nextIds.length - baseIds.length };

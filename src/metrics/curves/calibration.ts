@@ -98,10 +98,12 @@ export function getScoreForecasts(scores: BinarizedScores): Forecasts {
 export function getConfidenceForecasts({ yTrue, yPred, predScore, sampleWeight }: Samples): Forecasts {
   const length = getCommonLength({ yTrue, yPred, predScore, sampleWeight });
   if (length === 0) throw createInputError('yTrue has 0 samples; give at least 1');
+  const outcomes = new Uint8Array(length);
+  for (let row = 0; row < length; row++) outcomes[row] = Number(yTrue[row] === yPred[row]);
   return {
     target: 'top-label',
     probabilities: validateColumn(predScore as ArrayLike<number>, (i) => `predScore[${i}]`),
-    outcomes: Uint8Array.from({ length }, (_, row) => Number(yTrue[row] === yPred[row])),
+    outcomes,
     weights: sampleWeight && toWeights(sampleWeight, 0, length),
   };
 }

@@ -156,8 +156,9 @@ function createConfidencePart(run: AnyRun, options: ReportOptions): ScorePart | 
 }
 
 function checkOptionsApply({ labelPart, scorePart }: Evaluation, options: ReportOptions): void {
-  const isFractional = labelPart?.table.isFractional || scorePart?.design.weights.every(Number.isInteger) === false;
-  if (options.confidence !== undefined && isFractional) {
+  const isFractional = (): boolean =>
+    labelPart?.table.isFractional || scorePart?.design.weights.every(Number.isInteger) === false;
+  if (options.confidence !== undefined && isFractional()) {
     throw createOptionError(
       msg`confidence intervals need integer counts, and these weights are fractional; remove the weights or {confidence}`,
     );

@@ -1,5 +1,5 @@
 import { createInputError } from '../../core/diagnostics.js';
-import { concatArrays } from '../../core/growable-array.js';
+import { concatArrays, concatCodes } from '../../core/growable-array.js';
 import { checkScoreCount } from '../../metrics/curves/validate-scores.js';
 import { GroupTally, selectCounts } from '../group-counts.js';
 import { type LabelData, mergeLabelData } from '../label-column.js';
@@ -70,9 +70,7 @@ export function mergeStates(
   }
   const mergeCodes = (key: 'trueCodes' | 'predictedCodes', codeMaps: readonly number[][]): Uint32Array | undefined => {
     const parts = states.flatMap((state) => state[key] ?? []);
-    return parts.length < states.length
-      ? undefined
-      : concatArrays(parts.map((codes, i) => codes.map((code) => codeMaps[i][code])));
+    return parts.length < states.length ? undefined : concatCodes(parts, codeMaps);
   };
   return {
     rowCount: rowCounts.reduce((total, count) => total + count, 0),
