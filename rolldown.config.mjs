@@ -87,6 +87,8 @@ export default defineConfig({
     chunkFileNames: 'chunk-[name].js',
     codeSplitting: { groups: [{ name: createChunkNamer(), debugName: 'uses', includeDependenciesRecursively: false }] },
     comments: false,
+    // V8 stores ASCII source in one byte a character. Names and lines stay, for stack traces.
+    minify: { compress: false, mangle: false, codegen: { removeWhitespace: false, asciiOnly: true } },
     intro: createVersionCheck,
   },
   plugins: [

@@ -6,6 +6,9 @@ import { Script } from 'node:vm';
 // Node's compile cache stores a module before it runs, so every function is compiled again at its first call, which is
 // a tenth of a small job. This cache stores the chunks at exit, with the bytecode of each function that was called.
 
+const WRAPPER_START = Buffer.from('(function (exports, require, module, __filename, __dirname) {');
+const WRAPPER_END = Buffer.from('\n})');
+
 /** An entry is the chunk's source followed by V8's data, since V8 compares only the length of the source. */
 function readEntry(path: string, source: Buffer): Buffer | undefined {
   try {
@@ -32,7 +35,8 @@ function writeEntry(path: string, source: Buffer, script: Script): void {
 
 function compileChunk(filename: string, source: Buffer, entryPath: string): Script {
   const cachedData = readEntry(entryPath, source);
-  const code = `(function (exports, require, module, __filename, __dirname) {${source}\n})`;
+  // Concatenating strings would leave a second copy on the heap.
+  const code = Buffer.concat([WRAPPER_START, source, WRAPPER_END]).toString();
   const script = new Script(code, { filename, ...(cachedData && { cachedData }) });
   if (!cachedData || script.cachedDataRejected) {
     // After an error, most functions have not been called.

@@ -71,7 +71,7 @@ async function* decodeChunks(source: ByteSource, encoding: string, range?: ByteR
       // An invalid sequence and a NUL character get the same error.
     }
     throw createInputError(
-      msg`invalid ${decoder.encoding.toUpperCase()} sequence; save the file as UTF-8, or set {encoding} (gbk, shift_jis, cp949, windows-1252, utf-16le, …)`,
+      msg`invalid ${decoder.encoding.toUpperCase()} sequence; save the file as UTF-8, or set {encoding} (gbk, shift_jis, cp949, windows-1252, utf-16le, \u2026)`,
       { file: source.name },
     );
   };
