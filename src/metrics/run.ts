@@ -74,6 +74,8 @@ export interface Run<L extends Label = Label> extends RunDetails {
    * (boxes, pixels or spans), and two runs are paired by subject, not by sample.
    */
   unit?: 'image' | 'sentence';
+  /** For boxes: the overlap at which the matrix matched them. */
+  iou?: number;
   /** @internal */
   taskMetrics?: TaskMetrics;
 }

@@ -31,7 +31,7 @@ export interface UnitTaskDefinition<Matcher extends UnitMatcher<Details>, Detail
   /** Those of `threshold`, `iou` and `scheme` that it uses. */
   options: readonly string[];
   createMatcher(options: TaskOptions): Matcher;
-  getRunDetails?(matcher: Matcher, group: UnitGroup<Details>): Pick<Run, 'threshold' | 'taskMetrics'>;
+  getRunDetails?(matcher: Matcher, group: UnitGroup<Details>): Pick<Run, 'threshold' | 'iou' | 'taskMetrics'>;
 }
 
 export interface UnitState<Matcher, Details> {

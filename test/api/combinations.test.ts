@@ -70,6 +70,12 @@ describe('invalid labels in multi-label predictions', () => {
     expect(report.samples.precision).toBeCloseTo((1 / 3 + 1 + 0 + 1) / 4, 12);
   });
 
+  test('may repeat, and leave numeric labels numeric', async () => {
+    const report = await evaluate([{ y_true: [2, 10], y_pred: [2, 2, 'x', 'x'] }], options);
+    expect(report.classes.map(({ label }) => label)).toEqual([2, 10]);
+    expect(report.samples.precision).toBe(0.5);
+  });
+
   test('are in the error rows and in a comparison', async () => {
     const errorRows = await Array.fromAsync(readErrorRows(await evaluate(rows, options)));
     expect(errorRows.map((row) => row.confmat_row)).toEqual([1, 3]);
@@ -140,4 +146,48 @@ test('a matrix in memory is an input, and a run or an empty Map is an error', as
   expect((await evaluate(new Map(Object.entries({ a: matrix, b: matrix })), { merge: true })).total).toBe(4);
   await expectError(() => evaluate({ matrix }), /a run cannot be read again/);
   await expectError(() => evaluate(new Map()), /0 inputs/);
+});
+
+describe('boxes', () => {
+  const box = { image_id: 1, category_id: 1, bbox: [10, 10, 20, 20], score: 1 };
+  const trueFile = {
+    images: [
+      { id: 1, file_name: 'a.jpg' },
+      { id: 2, file_name: 'b.jpg' },
+    ],
+    categories: [
+      { id: 1, name: 'cat' },
+      { id: 2, name: 'dog' },
+    ],
+    annotations: [box],
+  };
+  const toJson = (value) => Buffer.from(JSON.stringify(value));
+  const evaluateCoco = (results, options = {}) => evaluate(toJson(results), { trueFile: toJson(trueFile), ...options });
+
+  test('results with their own lists must use the ids of the annotations', async () => {
+    expect((await evaluateCoco(trueFile)).map).toBeCloseTo(1, 12);
+    const categories = [{ id: 1, name: 'Dog' }];
+    const images = [{ id: 1, file_name: 'val/b.png' }];
+    await expectError(() => evaluateCoco({ ...trueFile, categories }), /"Dog" has the id 1 in categories, and 2/);
+    await expectError(() => evaluateCoco({ ...trueFile, images }), /has the id 1 in images, and 2/);
+  });
+
+  test('normalized detections beside true boxes in pixels get a warning', async () => {
+    const { warnings } = await evaluateCoco([{ ...box, bbox: [0.1, 0.1, 0.2, 0.2] }]);
+    expect(warnings).toContainEqual(expect.stringContaining('no predicted box is larger than 1'));
+  });
+
+  test('the report states the IoU', async () => {
+    const result = await evaluateCoco([box], { iou: 0.75 });
+    expect(String(await renderReport(result, { format: 'table' }))).toContain('IoU of a match: 0.75');
+  });
+});
+
+test.each([
+  ['0 and 255 beside 0 and 1', (value) => 255 * (value % 2), /255 is predicted and is in no true mask/],
+  ['probabilities', (value) => 4 * value, /63 predicted values are in no true mask/],
+])('predicted masks of %s get a warning', async (_, predict, pattern) => {
+  const indices = Array.from({ length: 64 }, (_, i) => i);
+  const rows = [{ y_true: [indices.map((i) => i % 2)], y_pred: [indices.map(predict)] }];
+  expect((await evaluate(rows, { task: 'segmentation' })).warnings).toContainEqual(expect.stringMatching(pattern));
 });

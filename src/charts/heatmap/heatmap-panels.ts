@@ -60,7 +60,8 @@ function describeValueProblem(
 ): string | undefined {
   if (options.valueFontSize !== undefined) return 'overflow their cells';
   if (fontSizes[0] === undefined) return `were left out: they would be under ${values.minFontSize} points`;
-  if (fontSizes.includes(undefined)) return 'of the margins were left out';
+  if (fontSizes[1] === undefined && fontSizes.length > 1) return 'of the margins were left out';
+  if (fontSizes.includes(undefined)) return "of the margins' corner were left out";
   const smallest = Math.min(...(fontSizes as number[]));
   return smallest < MIN_PRINTABLE_SIZE ? `are as small as ${smallest} points` : undefined;
 }

@@ -10,6 +10,11 @@ import type { NamedDocument } from './coco-document.js';
 
 type CocoDataset = Record<'images' | 'annotations' | 'categories', unknown[]>;
 
+const NAME_FIELDS = [
+  ['categories', 'name'],
+  ['images', 'file_name'],
+] as const;
+
 function forEachEntry(
   file: string,
   listName: string,
@@ -56,6 +61,29 @@ function expectDataset({ name, value }: NamedDocument): CocoDataset {
   );
 }
 
+/** Results in the form of a dataset have their own lists, whose ids must mean what those of `truth` do. */
+function checkSameIds({ name, value }: NamedDocument, truthName: string, dataset: CocoDataset): void {
+  for (const [listName, field] of NAME_FIELDS) {
+    const entries = (value as Fields)[listName];
+    if (!Array.isArray(entries)) continue;
+    // Tools differ in letter case, and in the directory and extension of an image.
+    const getKey = (entry: Fields): string => {
+      const text = String(entry[field]).toLowerCase();
+      return listName === 'images' ? text.replace(/^.*[/\\]|\.\w+$/g, '') : text;
+    };
+    const hasName = (entry: unknown): entry is Fields => isRecord(entry) && entry[field] !== undefined;
+    const trueEntriesByKey = Map.groupBy(dataset[listName].filter(hasName), getKey);
+    for (const entry of entries.filter(hasName)) {
+      const trueEntries = trueEntriesByKey.get(getKey(entry));
+      if (!trueEntries || trueEntries.some(({ id }) => toIdKey(id) === toIdKey(entry.id))) continue;
+      throw createInputError(
+        `${quoteValue(entry[field])} has the id ${quoteValue(entry.id)} in ${listName}, and ${quoteValue(trueEntries[0].id)} in ${truthName}; use the ids of the annotations`,
+        { file: name },
+      );
+    }
+  }
+}
+
 /** One row for each image of `truth`, with the image's own fields. Several `results` are shards of one model's. */
 export function createCocoTable(
   results: readonly NamedDocument[],
@@ -100,6 +128,7 @@ export function createCocoTable(
         file: name,
       });
     }
+    if (isRecord(value)) checkSameIds({ name, value }, truth.name, dataset);
     forEachEntry(name, isRecord(value) ? 'annotations' : 'results', entries, (entry) => addBox(entry, 'y_pred'));
   }
   const table = createRecordTable(results.map(({ name }) => name).join(', '), [...rows.values()]);

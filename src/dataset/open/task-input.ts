@@ -90,6 +90,13 @@ export async function openImageFiles(
     return { ...wrapImageTable(openMasks(truePath, paths, options), 'segmentation', options), files };
   }
   if (options.task !== 'detection' || !isDirectory(truePath)) return undefined;
+  const filePath = paths.find((path) => !getFileStats(path).isDirectory());
+  if (filePath !== undefined) {
+    throw createInputError(
+      'the true boxes are a directory of YOLO files, and the detections are one file; give both as YOLO or both as COCO',
+      { file: filePath },
+    );
+  }
   const { openYolo } = await import('../boxes/yolo.js');
   const { table, namesFile } = await openYolo(truePath, paths, {
     ...options,

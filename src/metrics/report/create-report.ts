@@ -71,6 +71,7 @@ function addRunDetails(report: ClassificationReport, evaluation: Evaluation, opt
   if (positiveLabel !== undefined) report.positive = positiveLabel;
   if (positiveLabel !== undefined && options.positive !== undefined) report.isPositiveStated = true;
   if (run.threshold !== undefined) report.threshold = run.threshold;
+  if ('iou' in run && run.iou !== undefined) report.iou = run.iou;
   if (run.thresholdSelection) report.thresholdSelection = { ...run.thresholdSelection };
   const omitted = 'omitted' in run ? run.omitted : matrix?.omitted;
   if (omitted && Object.values(omitted).some((count) => count > 0)) report.omitted = { ...omitted };

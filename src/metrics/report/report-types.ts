@@ -112,6 +112,8 @@ export type MultilabelReport<L extends Label = Label> = MetricValues<OverallMetr
   /** The threshold that produced the predictions. */
   threshold?: number;
   thresholdSelection?: ThresholdSelection;
+  /** For boxes: the overlap at which the matrix matched them. */
+  iou?: number;
   /** Rows that are in no metric; absent if there are none. */
   omitted?: OmittedRows;
   /** Why each NaN or null is undefined, by names such as `kappa` and `auc:cat`. */

@@ -56,13 +56,14 @@ export function listSourceNotes(sources: readonly SourceDescription[], notation:
 }
 
 /** What the numbers of a run are relative to. */
-function listSettings({ positive, threshold }: MultilabelReport, notation: Notation): Phrase[] {
+function listSettings({ positive, threshold, iou }: MultilabelReport, notation: Notation): Phrase[] {
   const phrases: Phrase[] = [];
   if (positive !== undefined) {
     const name = createClassNamer([], notation)(String(positive));
     phrases.push([`positive class: ${name}`, `正类：${name}`]);
   }
   if (threshold !== undefined) phrases.push([`threshold: ${threshold}`, `阈值：${threshold}`]);
+  if (iou !== undefined) phrases.push([`IoU of a match: ${iou}`, `匹配 IoU：${iou}`]);
   return phrases;
 }
 

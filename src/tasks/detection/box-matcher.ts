@@ -19,6 +19,8 @@ import {
 } from './match-boxes.js';
 
 const DEFAULT_SCORE_THRESHOLD = 0.25;
+/** A box of this size is in pixels, and not a fraction of the image. */
+const MIN_PIXEL_SIZE = 10;
 const DEFAULT_IOU = 0.5;
 const STATED_IOU_BIT = 1 << COCO_IOU_THRESHOLDS.length;
 
@@ -34,10 +36,12 @@ export class BoxMatcher implements UnitMatcher<ImageMatches> {
   /** Whether the detections have scores; undefined until the first. */
   hasScores: boolean | undefined;
   readonly threshold: number;
-  private readonly iou: number;
+  readonly iou: number;
   private readonly rules: RuleLookup;
   private readonly classes = new Map<Label, BoxClass>();
   private readonly codesByKey = new Map<string, number>();
+  /** The largest width or height on each side. */
+  private readonly maxSizes = { true: 0, predicted: 0 };
   private boxCount = 0;
   private excessCount = 0;
 
@@ -99,10 +103,21 @@ export class BoxMatcher implements UnitMatcher<ImageMatches> {
         'the detections have no scores, so all are counted and average precision is undefined; add a score to each',
       );
     }
+    this.warnOfMixedUnits();
     if (this.excessCount === 0) return;
     emitWarning(
       this.options,
       `omitted ${formatInteger(this.excessCount)} detections, since COCO evaluates the best ${MAX_DETECTIONS_PER_CLASS} of each class in an image; split dense images into tiles to count all`,
+    );
+  }
+
+  private warnOfMixedUnits(): void {
+    const { maxSizes } = this;
+    const [smallSide, largeSide] = (['true', 'predicted'] as const).toSorted((a, b) => maxSizes[a] - maxSizes[b]);
+    if (maxSizes[smallSide] === 0 || maxSizes[smallSide] > 1 || maxSizes[largeSide] < MIN_PIXEL_SIZE) return;
+    emitWarning(
+      this.options,
+      `no ${smallSide} box is larger than 1, as if normalized, and the ${largeSide} boxes are up to ${maxSizes[largeSide]}; use one unit for both`,
     );
   }
 
@@ -125,6 +140,7 @@ export class BoxMatcher implements UnitMatcher<ImageMatches> {
         const { label, bbox, score, iscrowd } = toBox(value);
         if (side === 'predicted') this.checkScore(score);
         const { rawLabel, classCode, isIgnored } = this.classes.get(label) ?? this.addClass(label);
+        this.maxSizes[side] = Math.max(this.maxSizes[side], bbox[2], bbox[3]);
         // Adding zero turns -0 into 0.
         boxes.push({
           rawLabel,

@@ -10,14 +10,14 @@ export const DETECTION_TASK = createUnitTask<BoxMatcher, ImageMatches>({
   hasBackground: true,
   options: ['threshold', 'iou'],
   createMatcher: (options) => new BoxMatcher(options),
-  getRunDetails({ hasScores, threshold }, { rows, classes, resolveLabel }) {
-    if (hasScores === false) return {};
+  getRunDetails({ hasScores, threshold, iou }, { rows, classes, resolveLabel }) {
+    if (hasScores === false) return { iou };
     const images = rows.map(({ id, weight, details }) => ({
       id,
       weight,
       matches: details ?? NO_MATCHES,
       resolveLabel,
     }));
-    return { threshold, taskMetrics: new DetectionMetrics(images, classes) };
+    return { threshold, iou, taskMetrics: new DetectionMetrics(images, classes) };
   },
 });

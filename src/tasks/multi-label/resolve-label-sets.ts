@@ -42,6 +42,7 @@ function decodeSets(
   { ref, cells }: LabelSetColumn,
   entryNames: readonly string[] | undefined,
   context: RunContext,
+  allowsRepeats = false,
 ): RawSets {
   const { file, options } = context;
   const mapLabel = createRawLabelMapper(options);
@@ -59,7 +60,7 @@ function decodeSets(
     return { sets, labels: mapLabels(names), areIndicators: true };
   }
   const repeating = cells.find(({ entries }) => new Set(entries).size < entries.length);
-  if (repeating) {
+  if (repeating && !allowsRepeats) {
     throw createInputError(
       msg`the set ${quoteValue(repeating.entries)} repeats a label; list each label once, or for a sequence of tags set {task} to spans`,
       repeating.location,
@@ -119,13 +120,15 @@ export function resolveLabelSets(
   );
   const entryNames = scoreLabels ?? state.truth.ref.partLabels ?? statedLabels;
   const truth = decodeSets(state.truth, entryNames, context);
-  const predictions = state.predictions && decodeSets(state.predictions, entryNames, context);
+  const predictions = state.predictions && decodeSets(state.predictions, entryNames, context, options.countInvalid);
   if (predictions) checkSameVocabulary(truth, predictions, file);
 
   const setLabels = [...truth.labels, ...(predictions?.labels ?? [])];
   const scoreNames =
     state.scores && nameScores(state.scores, setLabels, entryNames, context)?.map(createRawLabelMapper(options));
-  const rawLabels = [...new Set([...setLabels, ...(scoreNames ?? []).filter((name) => name !== IGNORED)])];
+  const isValid = createValidityTest(truth.labels, options);
+  const distinctLabels = new Set([...setLabels, ...(scoreNames ?? []).filter((name) => name !== IGNORED)]);
+  const rawLabels = [...distinctLabels].filter(isValid);
   if (rawLabels.length > MAX_CLASSES) throw createClassLimitError(file);
   const parseLabel = createLabelParser(rawLabels);
   const labelsByRaw = new Map(rawLabels.map((rawLabel) => [rawLabel, parseLabel(rawLabel)]));
@@ -133,8 +136,7 @@ export function resolveLabelSets(
   if (allLabels.length === 0 && !statedLabels)
     throw createInputError(msg`no sample has a label; list the labels in {labels}`, { file });
   warnOfLookalikes(file, allLabels, options);
-  const isValid = createValidityTest(truth.labels, options);
-  let labels = allLabels.filter(isValid);
+  let labels = allLabels;
   if (statedLabels) labels = allLabels.length > 0 ? context.matchLabels(statedLabels, allLabels) : statedLabels;
   if (allLabels.length > 0 && new Set(labels).isDisjointFrom(new Set(allLabels))) {
     throw createInputError(msg`{labels} has none of the labels in the data; choose from ${formatList(allLabels)}`, {
@@ -158,16 +160,13 @@ export function resolveLabelSets(
     );
   }
   const keptLabels = new Set(labels);
-  const parseSet = (set: readonly string[]): Label[] => [
-    ...new Set(set.map((rawLabel) => labelsByRaw.get(rawLabel) as Label)),
-  ];
-  const selectKept = (set: readonly string[]): Label[] => parseSet(set).filter((label) => keptLabels.has(label));
-  const countInvalid = (set: readonly string[]): number =>
-    parseSet(set).filter((label) => !keptLabels.has(label) && !isValid(label)).length;
+  const parseSet = (set: readonly string[]): Label[] =>
+    [...new Set(set.map((rawLabel) => labelsByRaw.get(rawLabel) as Label))].filter((label) => keptLabels.has(label));
+  const countInvalid = (set: readonly string[]): number => new Set(set.filter((label) => !labelsByRaw.has(label))).size;
   return {
     labels,
-    trueSets: truth.sets.map(selectKept),
-    predictedSets: predictions?.sets.map(selectKept),
+    trueSets: truth.sets.map(parseSet),
+    predictedSets: predictions?.sets.map(parseSet),
     invalidCounts: options.countInvalid ? predictions?.sets.map(countInvalid) : undefined,
     scores: scoreNames && new Map(labels.map((label) => [label, scores.get(label) as ScoreArray])),
   };

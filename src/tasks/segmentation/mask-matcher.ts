@@ -13,6 +13,8 @@ const CHANNEL_COLOR = /^(?:rgb)?[([]?(\d{1,3})[, ]+(\d{1,3})[, ]+(\d{1,3})[)\]]?
 /** Marks unlabelled pixels in Pascal VOC and Cityscapes, and the foreground in many binary masks. */
 const VOID_VALUE = 255;
 const GREY_FACTOR = 0x010101;
+/** More predicted values than this that no true mask has suggest probabilities. */
+const MAX_UNSHARED_VALUES = 20;
 
 /** `#804080`, `128,64,128` or `128 64 128` as a 24-bit integer. */
 function parseColor(text: string): number | undefined {
@@ -39,8 +41,9 @@ export class MaskMatcher implements UnitMatcher {
   /** The keys and values of `labelMap`. */
   private readonly mappedKeys: Set<string>;
   private readonly mapsColors: boolean;
-  private hasTrueVoid = false;
-  private hasPredictedVoid = false;
+  /** The grey values or indices that occur. They are unused where `labelMap` has colours. */
+  private readonly trueValues = new Set<number>();
+  private readonly predictedValues = new Set<number>();
 
   constructor(private readonly options: TaskOptions) {
     const { labelMap, ignore } = options;
@@ -63,8 +66,8 @@ export class MaskMatcher implements UnitMatcher {
       );
     }
     countPixelPairs(truth.values, predicted.values, (trueValue, predictedValue, count) => {
-      this.hasTrueVoid ||= trueValue === VOID_VALUE && !truth.isColor;
-      this.hasPredictedVoid ||= predictedValue === VOID_VALUE;
+      this.trueValues.add(truth.isColor ? trueValue / GREY_FACTOR : trueValue);
+      this.predictedValues.add(predicted.isColor ? predictedValue / GREY_FACTOR : predictedValue);
       sink.add(
         this.getLabel(trueValue, truth, trueCell),
         this.getLabel(predictedValue, predicted, predictedCell),
@@ -74,13 +77,29 @@ export class MaskMatcher implements UnitMatcher {
   }
 
   finish(): void {
-    const { options } = this;
-    const isMentioned = this.mappedKeys.has(String(VOID_VALUE)) || createRuleLookup(options).isIgnored(VOID_VALUE);
-    if (!this.hasTrueVoid || this.hasPredictedVoid || isMentioned || this.mapsColors || options.labels) return;
-    emitWarning(
-      options,
-      msg`the value 255 is in the true masks and is never predicted; set {ignore} to 255 if it marks unlabelled pixels, or give its class in {labelMap}`,
-    );
+    const { options, trueValues, predictedValues } = this;
+    if (this.mapsColors || options.labels) return;
+    const { isIgnored } = createRuleLookup(options);
+    const listUnshared = (values: Set<number>, others: Set<number>): number[] =>
+      [...values.difference(others)].filter((value) => !this.mappedKeys.has(String(value)) && !isIgnored(value));
+    if (listUnshared(trueValues, predictedValues).includes(VOID_VALUE)) {
+      emitWarning(
+        options,
+        msg`the value 255 is in the true masks and is never predicted; set {ignore} to 255 if it marks unlabelled pixels, or give its class in {labelMap}`,
+      );
+    }
+    const onlyPredicted = options.countInvalid ? [] : listUnshared(predictedValues, trueValues);
+    if (onlyPredicted.length > Math.max(MAX_UNSHARED_VALUES, trueValues.size)) {
+      emitWarning(
+        options,
+        `${onlyPredicted.length} predicted values are in no true mask; check that the masks hold classes, not probabilities, and were not interpolated`,
+      );
+    } else if (onlyPredicted.includes(VOID_VALUE)) {
+      emitWarning(
+        options,
+        msg`the value 255 is predicted and is in no true mask; give its class in {labelMap}, as in 255=1, or set {countInvalid}`,
+      );
+    }
   }
 
   private getLabel(value: number, mask: Mask, cell: unknown): string {
