@@ -1,6 +1,6 @@
 import { createOptionError } from '../core/diagnostics.js';
 import { msg } from '../core/message.js';
-import { pickOptions, validateOptions } from '../core/options.js';
+import { pickOptions } from '../core/options.js';
 import { runStepsAsync } from '../core/steps.js';
 import type { Input } from '../dataset/open/open-input.js';
 import type { Names } from '../labels/names.js';
@@ -15,7 +15,7 @@ import type { ComparisonResult } from '../metrics/results.js';
 import { listModelEntries, type RunSet } from '../metrics/run-set.js';
 import { resolveClassOptions } from './class-names.js';
 import { COMPARE_RUNS_OPTIONS, type CompareRunsOptions } from './evaluation-options.js';
-import { createResult, includeGatedMetrics, recordWarnings } from './evaluation-result.js';
+import { createResult, includeGatedMetrics, parseConfigOptions, recordWarnings } from './evaluation-result.js';
 import { type Inputs, readRunSet } from './read-inputs.js';
 
 /** `min` and `max` apply to all of the new run, including samples and groups that the base run lacks. */
@@ -41,9 +41,9 @@ async function evaluateNextRunGates(
 
 /** `compareRuns` for inputs that hold both runs. */
 export async function compareInputs(inputs: Inputs, options: CompareRunsOptions): Promise<ComparisonResult> {
-  validateOptions(options, COMPARE_RUNS_OPTIONS, ['$schema']);
+  const parsed = parseConfigOptions(options, COMPARE_RUNS_OPTIONS);
   const warnings: string[] = [];
-  const settings = { ...options, onWarning: recordWarnings(options, warnings) };
+  const settings = { ...parsed, onWarning: recordWarnings(options, warnings) };
   const { maxDrop, keepRows = true } = options;
   const runs = await readRunSet(inputs, settings, {
     matrix: 'optional',

@@ -1,6 +1,6 @@
 import { emitWarning } from '../core/diagnostics.js';
 import { msg } from '../core/message.js';
-import { pickOptions, validateOptions } from '../core/options.js';
+import { pickOptions } from '../core/options.js';
 import { runStepsAsync } from '../core/steps.js';
 import { evaluateReportGates } from '../metrics/gates/gates.js';
 import { reportRunSet } from '../metrics/report/report-run-set.js';
@@ -8,7 +8,7 @@ import { REPORT_OPTIONS, type ReportOptions } from '../metrics/report/report-typ
 import type { EvaluationResult } from '../metrics/results.js';
 import { resolveClassOptions } from './class-names.js';
 import { EVALUATE_RUNS_OPTIONS, type EvaluateRunsOptions } from './evaluation-options.js';
-import { createResult, includeGatedMetrics, recordWarnings } from './evaluation-result.js';
+import { createResult, includeGatedMetrics, parseConfigOptions, recordWarnings } from './evaluation-result.js';
 import { type Inputs, readRunSet } from './read-inputs.js';
 
 /**
@@ -22,9 +22,9 @@ import { type Inputs, readRunSet } from './read-inputs.js';
  * console.log(result.passed, result.accuracy);
  */
 export async function evaluateRuns(inputs: Inputs, options: EvaluateRunsOptions = {}): Promise<EvaluationResult> {
-  validateOptions(options, EVALUATE_RUNS_OPTIONS, ['$schema']);
+  const parsed = parseConfigOptions(options, EVALUATE_RUNS_OPTIONS);
   const warnings: string[] = [];
-  const settings = { ...options, maxDrop: undefined, onWarning: recordWarnings(options, warnings) };
+  const settings = { ...parsed, maxDrop: undefined, onWarning: recordWarnings(options, warnings) };
   const { min, max, keepRows = true } = options;
   if (options.maxDrop) emitWarning(settings, msg`{maxDrop} is not applied, since it needs two runs; use compare`);
   const runs = await readRunSet(inputs, settings, {

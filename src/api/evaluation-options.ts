@@ -22,7 +22,9 @@ import { INPUT_OPTIONS, type InputOptions } from './input-options.js';
 /** Options of `renderReport` that a result keeps as defaults. */
 type DisplayOptions = Omit<TextOptions, 'format' | 'names' | 'gates' | 'warnings'>;
 
-interface SharedOptions extends InputOptions, DisplayOptions {
+interface SharedOptions extends Omit<InputOptions, 'labelMap'>, DisplayOptions {
+  /** Renames or merges classes before counting. A string is `LABEL_0=cat,LABEL_1=dog`. */
+  labelMap?: InputOptions['labelMap'] | string;
   /** Minimums by metric, such as `{ accuracy: 0.9, 'recall:cat': 0.8 }`. In a comparison they apply to the new run. */
   min?: Gates | undefined;
   /** Maximums, as for `logLoss` or `invalidRate`. */
