@@ -67,6 +67,7 @@ export default defineConfig({
     cli: 'src/cli/main.ts',
     'config-file': 'src/cli/config-file.ts',
     'freetype-host': 'src/text/freetype-host.ts',
+    'count-worker': 'src/api/count-worker.ts',
     'scan-worker': 'src/dataset/scan/scan-worker.ts',
     // An ES module that is slow to load: as a file of its own it can be required, and only when a table needs it.
     'string-width': resolve('string-width'),

@@ -17,6 +17,7 @@ import { resolveClassOptions } from './class-names.js';
 import { COMPARE_RUNS_OPTIONS, type CompareRunsOptions } from './evaluation-options.js';
 import { createResult, includeGatedMetrics, parseConfigOptions, recordWarnings } from './evaluation-result.js';
 import { type Inputs, readRunSet } from './read-inputs.js';
+import { createThreadOptions } from './thread-options.js';
 
 /** `min` and `max` apply to all of the new run, including samples and groups that the base run lacks. */
 async function evaluateNextRunGates(
@@ -62,6 +63,7 @@ export async function compareInputs(inputs: Inputs, options: CompareRunsOptions)
   const compareOptions = {
     ...pickOptions<CompareOptions>(settings, COMPARE_OPTIONS),
     ...includeGatedMetrics(settings),
+    ...createThreadOptions(options),
     positive,
   };
   const comparison = await runStepsAsync(compareRunSet(runs, compareOptions), options);

@@ -10,6 +10,7 @@ import { resolveClassOptions } from './class-names.js';
 import { EVALUATE_RUNS_OPTIONS, type EvaluateRunsOptions } from './evaluation-options.js';
 import { createResult, includeGatedMetrics, parseConfigOptions, recordWarnings } from './evaluation-result.js';
 import { type Inputs, readRunSet } from './read-inputs.js';
+import { createThreadOptions } from './thread-options.js';
 
 /**
  * Reads predictions, and computes all that `confmat report` does: metrics, intervals and gates.
@@ -42,6 +43,7 @@ export async function evaluateRuns(inputs: Inputs, options: EvaluateRunsOptions 
   const reportOptions = {
     ...pickOptions<ReportOptions>(settings, REPORT_OPTIONS),
     ...includeGatedMetrics(settings),
+    ...createThreadOptions(options),
     positive,
   };
   const report = await runStepsAsync(reportRunSet(runs, reportOptions), options);

@@ -1,4 +1,4 @@
-type NumericArray = Float64Array<ArrayBuffer> | Float32Array<ArrayBuffer> | Uint32Array<ArrayBuffer>;
+type NumericArray = Float64Array | Float32Array | Uint32Array;
 
 interface NumericArrayConstructor<Values> {
   new (buffer: ArrayBuffer): Values;
@@ -10,11 +10,16 @@ export class GrowableArray<Values extends NumericArray> {
   length = 0;
   values: Values;
 
+  /** @param isShared Whether the initial buffer can be shared with a worker. */
   constructor(
     private readonly ArrayType: NumericArrayConstructor<Values>,
     capacity = 0,
+    isShared = false,
   ) {
-    this.values = new ArrayType(new ArrayBuffer(capacity * ArrayType.BYTES_PER_ELEMENT));
+    const byteLength = capacity * ArrayType.BYTES_PER_ELEMENT;
+    this.values = new ArrayType(
+      (isShared ? new SharedArrayBuffer(byteLength) : new ArrayBuffer(byteLength)) as ArrayBuffer,
+    );
   }
 
   /** Appends `count` zeros, and returns the index of the first. */

@@ -18,6 +18,8 @@ export interface StepProgress {
   completed: number;
   total: number;
   name: string;
+  /** Work on another thread that the next step needs. */
+  pending?: Promise<unknown> | undefined;
 }
 
 /** A long computation that yields every few milliseconds, so that one implementation serves sync and async callers. */
@@ -42,6 +44,7 @@ export async function runStepsAsync<Result>(
     signal?.throwIfAborted();
     const step = steps.next();
     if (step.done) return step.value;
+    if (step.value.pending) await step.value.pending;
     if (Date.now() < deadline) continue;
     const { completed, total, name } = step.value;
     onProgress?.(completed, total, { kind: 'compute', name });

@@ -11,9 +11,11 @@ import { ROW_LABELS } from './role-names.js';
 import { type CellEntries, decodeEntries, parseNestedCell, toKeys } from './score-cell.js';
 import type { EncodedBatch } from './task.js';
 
-export type ScoreArray = Float32Array<ArrayBuffer> | Float64Array<ArrayBuffer>;
+export type ScoreArray = Float32Array | Float64Array;
 
-/** The scores of a batch, row by row. A missing score is NaN. */
+type ScoreArrayType = Float32ArrayConstructor | Float64ArrayConstructor;
+
+/** The scores of a batch, row by row. A missing score is NaN. `values` may be a view of the input. */
 export interface ScoreBlock {
   width: number;
   values: ScoreArray;
@@ -32,7 +34,31 @@ export interface ScoreData {
   missingLocation?: SourceLocation;
 }
 
+/** From this many scores on, a worker saves more than it costs to start, so they are kept in shared memory. */
+const MIN_SHARED_SCORES = 8_000_000;
 const MISSING_TEXT = /^\s*(nan|na|n\/a|null|none)?\s*$/i;
+
+/** Rows that are consecutive views of one buffer, as those of an array file or a tensor are, as one view of it. */
+function joinAdjacentRows(
+  rows: readonly (CellEntries | undefined)[],
+  ArrayType: ScoreArrayType,
+): ScoreArray | undefined {
+  const first = rows[0]?.values;
+  if (!(first instanceof ArrayType)) return undefined;
+  const isAdjacent = (entries: CellEntries | undefined, row: number): boolean =>
+    entries?.values instanceof ArrayType &&
+    !entries.keys &&
+    entries.values.buffer === first.buffer &&
+    entries.values.byteOffset === first.byteOffset + row * first.byteLength;
+  if (!rows.every(isAdjacent)) return undefined;
+  return new ArrayType(first.buffer as ArrayBuffer, first.byteOffset, rows.length * first.length);
+}
+
+/** Copies entry `k` of each row of a block to `target`, from `start` on. */
+function copyColumn({ width, values }: ScoreBlock, k: number, target: ScoreArray, start: number): void {
+  // Adding zero turns -0 into 0.
+  for (let i = k, row = start, { length } = values; i < length; i += width) target[row++] = values[i] + 0;
+}
 
 /** Reads one model's scores in any of their forms, and keeps them if asked. */
 export class ScoreReader {
@@ -71,8 +97,8 @@ export class ScoreReader {
     return { ...this.data, columns: this.keptColumns.map((column) => column.finish()) };
   }
 
-  private createValues(length: number): ScoreArray {
-    return this.data.floatBits ? new Float32Array(length) : new Float64Array(length);
+  private getArrayType(): ScoreArrayType {
+    return this.data.floatBits ? Float32Array : Float64Array;
   }
 
   private throwInvalidScore(batch: EncodedBatch, row: number, cell: unknown, expected: string, refIndex = 0): never {
@@ -89,7 +115,7 @@ export class ScoreReader {
 
   private readNumbers(columns: readonly ArrayLike<unknown>[], batch: EncodedBatch): ScoreBlock {
     const width = columns.length;
-    const values = this.createValues(batch.length * width);
+    const values = new (this.getArrayType())(batch.length * width);
     for (const [k, cells] of columns.entries()) {
       for (let row = 0; row < cells.length; row++) values[row * width + k] = this.parseScore(cells[row], batch, row, k);
     }
@@ -106,7 +132,9 @@ export class ScoreReader {
     const rows = Array.from(cells, (cell, row) => this.decodeRow(cell, labelCells?.[row], batch, row));
     const width = data.width ?? 1;
     if (width > MAX_CLASSES) throw addErrorLocation(createClassLimitError('a row of scores'), batch.locate(0));
-    const values = this.createValues(rows.length * width);
+    const view = joinAdjacentRows(rows, this.getArrayType());
+    if (view) return { width, values: view };
+    const values = new (this.getArrayType())(rows.length * width);
     for (const [row, entries] of rows.entries()) {
       const start = row * width;
       if (!entries || entries.keys) values.fill(Number.NaN, start, start + width);
@@ -154,23 +182,23 @@ export class ScoreReader {
     return entries;
   }
 
-  private keep({ width, values }: ScoreBlock, length: number): void {
+  private keep(block: ScoreBlock, length: number): void {
+    const { width } = block;
     const capacity = Math.max(this.expectedRows, this.rowCount + length);
     checkScoreCount(capacity * width);
     for (let k = 0; k < width; k++) {
       if (k === this.keptColumns.length) {
         const added = new GrowableArray<ScoreArray>(
-          values instanceof Float32Array ? Float32Array : Float64Array,
+          this.getArrayType(),
           capacity,
+          this.expectedRows * width >= MIN_SHARED_SCORES && width > 1,
         );
         added.extend(this.rowCount);
         added.values.fill(Number.NaN, 0, this.rowCount);
         this.keptColumns.push(added);
       }
       const start = this.keptColumns[k].extend(length);
-      const target = this.keptColumns[k].values;
-      // Adding zero turns -0 into 0.
-      for (let row = 0; row < length; row++) target[start + row] = values[row * width + k] + 0;
+      copyColumn(block, k, this.keptColumns[k].values, start);
     }
   }
 }

@@ -67,8 +67,11 @@ export class RankBins {
     }
   }
 
-  /** The weights in each bin. Without sample weights, this is several times as fast as `addScores`. */
-  *sumWeights(problems: readonly BinaryProblem[]): Steps<BinWeights> {
+  /**
+   * The weights in each bin. Without sample weights, this is several times as fast as `addScores`.
+   * @param indices Of the problems to count.
+   */
+  *sumWeights(problems: readonly BinaryProblem[], indices: Iterable<number> = problems.keys()): Steps<BinWeights> {
     const { table, binCount, positiveScores } = this;
     const binWeights = createBinWeights(binCount);
     const { positive, negative } = binWeights;
@@ -79,13 +82,16 @@ export class RankBins {
     for (let range = 0; range < rangeCounts.length; range++)
       rangeCounts[range] = table[range] < table[range + 1] ? -1 : 0;
     const highScores = new Float64Array(Math.min(CHUNK_LENGTH, firstScores.length));
-    for (const [completed, problem] of problems.entries()) {
-      yield { completed, total: problems.length, name: '' };
+    let scoreCount = 0;
+    for (const index of indices) {
+      yield { completed: index, total: problems.length, name: '' };
+      const problem = problems[index];
       if (weights) {
         this.addScores(problem, binWeights, minima);
         continue;
       }
       const { scores, positiveRows } = problem;
+      scoreCount += scores.length;
       for (let start = 0; start < scores.length; start += CHUNK_LENGTH) {
         const count = copyHighScores(scores.subarray(start, start + CHUNK_LENGTH), positiveScores[0], highScores);
         this.countRanges(highScores, count, rangeCounts, negative);
@@ -95,7 +101,7 @@ export class RankBins {
     if (weights) return binWeights;
     for (let range = 0; range < rangeCounts.length; range++)
       negative[2 * table[range]] += Math.max(0, rangeCounts[range]);
-    negative[0] += problems.length * firstScores.length - sumValues(negative);
+    negative[0] += scoreCount - sumValues(negative);
     for (let bin = 1; bin < binCount; bin += 2) negative[bin] -= positive[bin];
     return binWeights;
   }
@@ -136,10 +142,13 @@ export class RankBins {
 
 /** Copies the scores of at least `cutoff`, and returns their count. Writing every score has no branch to mispredict. */
 function copyHighScores(scores: ArrayLike<number>, cutoff: number, output: Float64Array): number {
+  // The conversions keep V8 from checking the type of `cutoff`, and `count` for overflow, on each row.
+  const minScore = +cutoff;
   let count = 0;
   for (let row = 0, { length } = scores; row < length; row++) {
-    output[count] = scores[row];
-    count += +(scores[row] >= cutoff);
+    const score = scores[row];
+    output[count] = score;
+    count = (count + +(score >= minScore)) | 0;
   }
   return count;
 }

@@ -2,7 +2,8 @@ import type { Steps } from '../../core/steps.js';
 import { createIndexMap, type Label } from '../../labels/label.js';
 import { sumValues } from '../../stats/sum.js';
 import { type BinarizedScores, type BinaryProblem, findPositiveProblem } from '../curves/binary-problem.js';
-import { accumulateBins, RankBins } from '../curves/rank-bins.js';
+import { accumulateBins, type BinWeights } from '../curves/rank-bins.js';
+import { startPooledCount, type ThreadOptions } from '../curves/shared-count.js';
 import {
   computeAveragePrecision,
   computeRocArea,
@@ -23,14 +24,14 @@ import { countUnits, type RowDesign, type ScoreStatistic } from './linearization
 type Areas = Record<AreaMetric | 'positives', number>;
 type ClassAverage = 'macro' | 'weighted';
 
-function* countAmongPositives(problems: readonly BinaryProblem[]): Steps<Omit<ThresholdCounts, 'thresholds'>> {
-  const { positive, negative } = yield* new RankBins(problems).sumWeights(problems);
+function* accumulateCount(count: Steps<BinWeights>): Steps<Omit<ThresholdCounts, 'thresholds'>> {
+  const { positive, negative } = yield* count;
   return accumulateBins(positive.reverse(), negative.reverse());
 }
 
-function* computeAreas(problems: readonly BinaryProblem[]): Steps<Areas> {
+function* computeAreas(problems: readonly BinaryProblem[], count = startPooledCount(problems)): Steps<Areas> {
   yield { completed: 0, total: 1, name: '' };
-  const counts = isSortingFaster(problems) ? computeThresholdCounts(problems) : yield* countAmongPositives(problems);
+  const counts = isSortingFaster(problems) ? computeThresholdCounts(problems) : yield* accumulateCount(count);
   return {
     auc: computeRocArea(counts),
     averagePrecision: computeAveragePrecision(counts),
@@ -100,8 +101,10 @@ export function* listAreaStatistics(
   scores: BinarizedScores,
   labels: readonly Label[],
   design: RowDesign,
+  options: ThreadOptions,
 ): Steps<ScoreStatistic[]> {
   const { problems, kind } = scores;
+  const pooledCount = startPooledCount(problems, options);
   const areas: Areas[] = [];
   for (const problem of problems) areas.push(yield* computeAreas([problem]));
   const averageAreas = (getWeight: (classAreas: Areas) => number): Areas => {
@@ -145,7 +148,7 @@ export function* listAreaStatistics(
   );
   if (kind === 'binary') return overall;
   let pooledInfluences: AreaInfluences | undefined;
-  const micro = defineAreas('micro', yield* computeAreas(problems), function* () {
+  const micro = defineAreas('micro', yield* computeAreas(problems, pooledCount), function* () {
     pooledInfluences ??= yield* computeAreaInfluences(problems);
     return pooledInfluences;
   });

@@ -6,6 +6,7 @@ import type { BinarizedScores } from '../curves/binary-problem.js';
 import { type Forecasts, getScoreForecasts } from '../curves/calibration.js';
 import { assignBins, sumBins } from '../curves/calibration-bins.js';
 import type { BinningOptions } from '../curves/calibration-options.js';
+import type { ThreadOptions } from '../curves/shared-count.js';
 import { findNonProbability } from '../curves/validate-scores.js';
 import type { MetricName } from '../registry.js';
 import { listAreaStatistics } from './area-statistics.js';
@@ -160,11 +161,11 @@ function* listProbabilityStatistics(
 export function* listScoreStatistics(
   scores: BinarizedScores,
   labels: readonly Label[],
-  options: BinningOptions & { topK: readonly number[] },
+  options: BinningOptions & ThreadOptions & { topK: readonly number[] },
   design: RowDesign,
 ): Steps<ScoreStatistic[]> {
   return [
-    ...(yield* listAreaStatistics(scores, labels, design)),
+    ...(yield* listAreaStatistics(scores, labels, design, options)),
     ...(yield* listTopKStatistics(scores, options.topK, design)),
     ...(yield* listProbabilityStatistics(scores, options, design)),
   ];

@@ -9,6 +9,6 @@ export function* runAsPart<Result>(steps: Steps<Result>, part: StepProgress): St
     if (step.done) return step.value;
     // The phases within a part are of unknown length, so none may complete it.
     fraction = Math.max(fraction, (0.9 * step.value.completed) / step.value.total);
-    yield { ...part, completed: part.completed + fraction };
+    yield { ...part, completed: part.completed + fraction, pending: step.value.pending };
   }
 }
