@@ -1,7 +1,7 @@
-import { createInputError, createOptionError } from '../core/diagnostics.js';
+import { ConfmatError, createInputError, createOptionError } from '../core/diagnostics.js';
 import { msg } from '../core/message.js';
 import { pickOptions } from '../core/options.js';
-import { checkFormatOptions, type Input, type Opened, openInput } from '../dataset/open/open-input.js';
+import { checkFormatOptions, type Input, MEMORY_NAME, type Opened, openInput } from '../dataset/open/open-input.js';
 import { readOpened } from '../dataset/read-opened.js';
 import { READ_OPTIONS, type ReadOptions, type ReadRequest, toList } from '../dataset/read-options.js';
 import { getSourcePath, isSource, type Source } from '../io/source.js';
@@ -52,7 +52,7 @@ export function listInputs(inputs: Inputs, flags: InputOptions): NamedInput[] {
     peerPaths: listPeerPaths(inputs, flags),
   };
   if (inputs instanceof Map && inputs.size === 0) throw createInputError('the Map has 0 inputs; give at least one');
-  if (inputs instanceof Map) return [...inputs].map(([path, input]) => ({ path, input, options }));
+  if (inputs instanceof Map) return [...inputs].map(([name, input]) => ({ path: String(name), input, options }));
   const list = (Array.isArray(inputs) && inputs.every(isSource) ? inputs : [inputs]) as Input[];
   if (list.length > 0) {
     return list.map((input) => ({
@@ -147,6 +147,17 @@ async function readWithSelectedThresholds(
   return runs;
 }
 
+/** Gives an input that has no path its key in the Map, in `sources` and in errors. */
+async function nameMemorySource(part: Promise<RunSet>, name: string): Promise<RunSet> {
+  try {
+    const { entries, sources } = await part;
+    return { entries, sources: sources.map((source) => (source.name === MEMORY_NAME ? { ...source, name } : source)) };
+  } catch (error) {
+    if (!(error instanceof ConfmatError) || error.location.file !== MEMORY_NAME) throw error;
+    throw new ConfmatError(error.code, error.text, { cause: error.cause, location: { ...error.location, file: name } });
+  }
+}
+
 /** A run for each input, model and value of `by`; with `merge`, the inputs count as one. */
 export async function readRunSet(inputs: Inputs, options: InputOptions, request: RunRequest): Promise<RunSet> {
   options.signal?.throwIfAborted();
@@ -167,7 +178,7 @@ export async function readRunSet(inputs: Inputs, options: InputOptions, request:
     const part = validationInputs[i]
       ? readWithSelectedThresholds(shardInputs, validationInputs[i], shards[0].options, fullRequest)
       : readShards(shardInputs, shards[0].options, fullRequest);
-    parts.push(await part);
+    parts.push(await (inputs instanceof Map && !options.merge ? nameMemorySource(part, shards[0].path) : part));
   }
   checkFormatOptions(opened, options);
   const paths = shardLists.map(([{ path }]) => path);

@@ -3,6 +3,8 @@ import { getBinomialMass } from './distributions.js';
 
 /** Equal statistics may differ by rounding error. */
 const TIE_TOLERANCE = 1e-12;
+/** The same, for a mean over all permutations. */
+const CONSTANT_TOLERANCE = 1e-9;
 
 export function computeNormalPValue(z: number): number {
   return Number.isNaN(z) ? z : Math.min(1, 2 * getNormalTail(Math.abs(z)));
@@ -58,7 +60,11 @@ export function testPermutations(observed: number, permuted: Float64Array): Perm
   const deviation = Math.sqrt(squares / count - center * center);
   if (!(deviation > TIE_TOLERANCE) || Number.isNaN(observed)) {
     permuted.fill(0);
-    return { pValue: Number.isNaN(observed) ? observed : 1, z: 0 };
+    if (Number.isNaN(observed)) return { pValue: observed, z: 0 };
+    // A precision of 1 stays 1 under almost every permutation, even if the new run never predicts the class.
+    return Math.abs(observed - center) > CONSTANT_TOLERANCE && count > 0
+      ? { pValue: 0, z: Infinity }
+      : { pValue: 1, z: 0 };
   }
   const z = Math.max(0, Math.abs(observed - center) - TIE_TOLERANCE) / deviation;
   let extremeCount = 0;

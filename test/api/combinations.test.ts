@@ -191,3 +191,11 @@ test.each([
   const rows = [{ y_true: [indices.map((i) => i % 2)], y_pred: [indices.map(predict)] }];
   expect((await evaluate(rows, { task: 'segmentation' })).warnings).toContainEqual(expect.stringMatching(pattern));
 });
+
+test('the keys of a Map name inputs that have no path, and may be numbers', async () => {
+  const rows = toText('true,pred', 'a,a', 'b,a');
+  const result = await evaluate(new Map([1, 2].map((epoch) => [epoch, rows])));
+  expect(result.sources.map(({ name }) => name)).toEqual(['1', '2']);
+  expect(String(await renderReport(result, { format: 'html' }))).toContain('read 2: 2 rows');
+  await expectError(() => compareRuns(rows, toText('true,pred', 'a,a', 'b,')), /^new, line 3: /);
+});

@@ -61,7 +61,7 @@ const FORMATS_BY_OPTION = {
   sheet: 'an xlsx file',
   rowAxis: 'a counted matrix',
 };
-const MEMORY_NAME = 'the input';
+export const MEMORY_NAME = 'the input';
 
 function wrapContent(content: Table | Opened, retain = (): void => {}): Opened {
   if (!('kind' in content)) return { kind: 'table', table: content, retain };

@@ -120,3 +120,22 @@ test('a drop in calibration slope is refused, since the metric has no direction'
   const run = { yTrue: [0, 1, 0, 1], yScore: [0.2, 0.4, 0.6, 0.8] };
   return expectError(() => evaluateGates(run, run, { calibrationSlope: 0.1 }), /best at one value/);
 });
+
+test.each([{}, { paired: false, unpaired: true }])(
+  'the precision of a class that is no longer predicted fails, with %j',
+  (options) => {
+    const [base, next] = [2, 0].map((lastPrediction) =>
+      createPredictions(
+        300,
+        (row) => row % 3,
+        (_, label) => (label === 2 ? lastPrediction : label),
+      ),
+    );
+    const gates = evaluateGates(base, next, { precision: 0.02 }, options);
+    expect(Object.fromEntries(gates.map(({ label, status }) => [label, status]))).toEqual({
+      0: 'failed',
+      1: 'passed',
+      2: 'failed',
+    });
+  },
+);
