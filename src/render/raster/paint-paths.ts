@@ -61,28 +61,35 @@ function getPaintedRegion(
   };
 }
 
+/** @param data The RGBA pixels of `region`. */
+function compositePixels(raster: Raster, region: Box, data: Uint8ClampedArray): void {
+  const { bytes, channels } = raster;
+  const width = region.x1 - region.x0;
+  const pixelCount = width * (region.y1 - region.y0);
+  const pixels = new Int32Array(data.buffer, data.byteOffset, pixelCount);
+  for (let pixel = 0; pixel < pixelCount; pixel++) {
+    // Most of the canvas is transparent, and is skipped four pixels at a time.
+    while (pixel + 4 < pixelCount && (pixels[pixel] | pixels[pixel + 1] | pixels[pixel + 2] | pixels[pixel + 3]) === 0)
+      pixel += 4;
+    const alpha = data[4 * pixel + 3];
+    if (alpha === 0) continue;
+    const row = Math.floor(pixel / width);
+    const color = (data[4 * pixel] << 16) | (data[4 * pixel + 1] << 8) | data[4 * pixel + 2];
+    blendPixel(bytes, channels, getByteOffset(raster, region.x0 + pixel - row * width, region.y0 + row), color, alpha);
+  }
+}
+
 /** Skia draws the paths on a private transparent canvas, which is then composited over the band. */
 export function paintPaths(raster: Raster, paths: readonly Path[], clip?: Box): void {
-  const { bytes, channels } = raster;
   const region = getPaintedRegion(raster, paths, clip);
   const width = region.x1 - region.x0;
   const height = region.y1 - region.y0;
   if (!(width > 0 && height > 0)) return;
   canvas ??= loadSkia().createCanvas(width, height);
-  // Setting the size also clears it.
+  // Each assignment allocates and clears a surface, so all but the last are one row high.
+  canvas.height = 1;
   Object.assign(canvas, { width, height });
   const context = canvas.getContext('2d');
   for (const path of paths) drawPath(context, raster, region, path);
-
-  const { data } = context.getImageData(0, 0, width, height);
-  // Most of the canvas is transparent, and is skipped a whole pixel at a time.
-  const pixels = new Int32Array(data.buffer, data.byteOffset, width * height);
-  for (let y = 0, pixel = 0; y < height; y++) {
-    const rowOffset = getByteOffset(raster, region.x0, region.y0 + y);
-    for (let x = 0; x < width; x++, pixel++) {
-      if (pixels[pixel] === 0 || data[4 * pixel + 3] === 0) continue;
-      const color = (data[4 * pixel] << 16) | (data[4 * pixel + 1] << 8) | data[4 * pixel + 2];
-      blendPixel(bytes, channels, rowOffset + x * channels, color, data[4 * pixel + 3]);
-    }
-  }
+  compositePixels(raster, region, context.getImageData(0, 0, width, height).data);
 }
