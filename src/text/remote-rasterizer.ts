@@ -43,7 +43,9 @@ function send(request: FreeTypeRequest): unknown {
   const { port, isReady, relay } = connection;
   Atomics.store(isReady, 0, 0);
   port.postMessage(request);
-  Atomics.wait(isReady, 0, 0, RESPONSE_TIMEOUT_MS);
+  // The notification of the previous response can arrive after this request, if the relay was preempted before it.
+  let outcome = 'ok';
+  while (outcome === 'ok') outcome = Atomics.wait(isReady, 0, 0, RESPONSE_TIMEOUT_MS);
   const { result, error, isFatal }: FreeTypeResponse = receiveMessageOnPort(port)?.message ?? {
     error: `no response in ${RESPONSE_TIMEOUT_MS} ms`,
     isFatal: true,
