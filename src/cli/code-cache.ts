@@ -9,6 +9,8 @@ import { Script } from 'node:vm';
 const WRAPPER_START = Buffer.from('(function (exports, require, module, __filename, __dirname) {');
 const WRAPPER_END = Buffer.from('\n})');
 
+const pendingWrites: (() => void)[] = [];
+
 /** An entry is the chunk's source followed by V8's data, since V8 compares only the length of the source. */
 function readEntry(path: string, source: Buffer): Buffer | undefined {
   try {
@@ -38,10 +40,7 @@ function compileChunk(filename: string, source: Buffer, entryPath: string): Scri
   // Concatenating strings would leave a second copy on the heap.
   const code = Buffer.concat([WRAPPER_START, source, WRAPPER_END]).toString();
   const script = new Script(code, { filename, ...(cachedData && { cachedData }) });
-  if (!cachedData || script.cachedDataRejected) {
-    // After an error, most functions have not been called.
-    process.once('exit', (exitCode) => exitCode <= 1 && writeEntry(entryPath, source, script));
-  }
+  if (!cachedData || script.cachedDataRejected) pendingWrites.push(() => writeEntry(entryPath, source, script));
   return script;
 }
 
@@ -70,4 +69,8 @@ export function enableCodeCache(entryModule: NodeJS.Module, entryPrefix: string)
     nodeRequire,
   );
   entryModule.require = cachedRequire;
+  process.once('exit', (exitCode) => {
+    // After a usage error, whose exit code is 2, most functions have not been called.
+    if (exitCode <= 1) for (const write of pendingWrites) write();
+  });
 }

@@ -32,9 +32,19 @@ async function parseAndRun(version: string): Promise<void> {
   await program.parseAsync();
 }
 
-export function runProgram(version: string): Promise<void> {
-  return parseAndRun(version).catch((error: unknown) => {
+/** Node would exit with 0, and no output. */
+function reportUnsettledCommand(): void {
+  reportError(new Error('the event loop emptied before the command finished'));
+}
+
+export async function runProgram(version: string): Promise<void> {
+  process.once('beforeExit', reportUnsettledCommand);
+  try {
+    await parseAndRun(version);
+  } catch (error) {
     if (!(error instanceof CommanderError)) reportError(error);
     else if (error.exitCode !== 0) process.exitCode = EXIT_CODES.usage;
-  });
+  } finally {
+    process.off('beforeExit', reportUnsettledCommand);
+  }
 }

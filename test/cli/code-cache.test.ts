@@ -53,3 +53,9 @@ test('an entry that is truncated or belongs to another source is replaced', () =
   expect(statSync(truncatedPath).size).toBeGreaterThan(truncatedSize);
   expect(readFileSync(stalePath, 'latin1')[0]).not.toBe('#');
 });
+
+test('a command that loads many chunks into an empty cache prints no warning', () => {
+  const directory = createTempDirectory();
+  runCommand({ NODE_COMPILE_CACHE: directory }, 'metrics', INPUT_PATH, '-o', '-');
+  expect(listEntries(directory).length).toBeGreaterThan(process.getMaxListeners());
+});
