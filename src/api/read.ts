@@ -2,7 +2,7 @@ import { createOptionError } from '../core/diagnostics.js';
 import { formatList } from '../core/format-value.js';
 import { msg } from '../core/message.js';
 import { validateOptions } from '../core/options.js';
-import type { Input } from '../dataset/open/open-input.js';
+import { type Input, MEMORY_NAME } from '../dataset/open/open-input.js';
 import { READ_OPTIONS, type ReadOptions, toList } from '../dataset/read-options.js';
 import type { ScoredSamples } from '../metrics/curves/binary-problem.js';
 import type { ConfusionMatrix } from '../metrics/matrix/matrix.js';
@@ -28,7 +28,7 @@ async function read(
   select: (run: AnyRun) => unknown,
 ): Promise<unknown> {
   validateOptions(options, READ_OPTIONS);
-  const runs = await readRunSet(new Map([['input', input]]), options, request);
+  const runs = await readRunSet(new Map([[MEMORY_NAME, input]]), options, request);
   if (!isGrouped(runs)) return select(runs.entries[0].run);
   const groups = listGroupEntries(runs);
   if (options.by === undefined && toList(options.pred).length <= 1 && !Array.isArray(options.score)) {

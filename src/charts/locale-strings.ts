@@ -58,6 +58,7 @@ const PHRASES = {
   decision: ['Decision curve', '决策曲线'],
   thresholdProbability: ['Threshold probability', '阈值概率'],
   netBenefit: ['Net benefit', '净获益'],
+  model: ['Model', '模型'],
   treatAll: ['Treat all', '全部干预'],
   treatNone: ['Treat none', '全不干预'],
   metrics: ['Metrics', '指标'],

@@ -5,6 +5,8 @@ import {
   confusionMatrixFromJSON,
   evaluateRuns,
   readErrorRows,
+  readScores,
+  renderDecisionCurve,
   renderReport,
   renderRocCurve,
 } from 'confmat';
@@ -198,4 +200,49 @@ test('the keys of a Map name inputs that have no path, and may be numbers', asyn
   expect(result.sources.map(({ name }) => name)).toEqual(['1', '2']);
   expect(String(await renderReport(result, { format: 'html' }))).toContain('read 2: 2 rows');
   await expectError(() => compareRuns(rows, toText('true,pred', 'a,a', 'b,')), /^new, line 3: /);
+});
+
+test('a row of weight 0 is paired, even if its prediction occurs only in ignored rows besides', async () => {
+  const createRows = (prediction) =>
+    toText('id,true,pred,sample_weight', '1,a,a,1', '2,b,b,1', `3,b,${prediction},0`, '4,x,c,1');
+  const options = { ...IGNORE_WARNINGS, ignore: ['x'], maxDrop: { accuracy: 0 } };
+  expect(await compareRuns(createRows('b'), createRows('c'), options)).toMatchObject({ lostSamples: 0, passed: true });
+});
+
+test('a single decision curve has a legend entry', async () => {
+  const svg = await renderDecisionCurve({ yTrue: [0, 1], yScore: [0.2, 0.7] }, { format: 'svg' });
+  expect(String(svg)).toContain('Model');
+});
+
+describe('plain predictions with scores', () => {
+  const yTrue = ['b', 'a'];
+  const yScore = [
+    [0.9, 0.1],
+    [0.2, 0.8],
+  ];
+
+  test.each([{ scoreLabels: yTrue }, { labels: yTrue }])('take the order of the columns from %j', (order) => {
+    expect(classificationReport({ yTrue, yScore, ...order }).auc).toBe(1);
+    expect(classificationReport({ yTrue, yPred: yTrue, yScore, ...order }).auc).toBe(1);
+  });
+
+  test('take positive and logits, as readScores gives them', async () => {
+    const scores = await readScores(toText('true,logit', 'b,0.9', 'a,0.2'), { positive: 'b' });
+    const report = classificationReport(scores);
+    expect([report.auc, report.positive, report.logLoss]).toEqual([1, 'b', undefined]);
+  });
+
+  test('refuse a key that would be unused', async () => {
+    const scores = { yTrue: [0, 1], yScore: [0.1, 0.9] };
+    await expectError(() => classificationReport({ ...scores, ignore: [255] }), /do not apply to yScore/);
+    await expectError(() => classificationReport({ ...scores, sampleWeights: [1, 2] }), /"sampleWeights" is unknown/);
+    await expectError(() => classificationReport({ yTrue, yPred: yTrue }, { positive: 'z' }), /"z" is unknown/);
+  });
+});
+
+test('LaTeX has commands for the characters that pdflatex lacks', async () => {
+  const rows = ['β₁', 'Ω', 'CD4⁺', 'stage Ⅳ', 'x⁻¹'].map((label) => ({ true: label, pred: label }));
+  const latex = String(await renderReport(await evaluate(rows), { format: 'latex' }));
+  expect(latex).toMatch(/^[\n -~]*$/);
+  expect(latex).toContain('$\\beta$\\textsubscript{1}');
 });

@@ -49,6 +49,8 @@ export interface CurveKind<Curve> {
   legendAnchor: Point;
   hasMarkers?: boolean;
   getHeadings(strings: LocaleStrings, curves: readonly Curve[]): AxisLabels & { title: string };
+  /** The legend entry of a curve that has no name, where no summary such as the AUC identifies it. */
+  getDefaultName?(strings: LocaleStrings): string;
   getLines(curve: Curve, strings: LocaleStrings): CurveLine[];
   /** Where a threshold lies on the last line. */
   locate?(point: OperatingPoint): Point;

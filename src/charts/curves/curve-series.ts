@@ -53,7 +53,7 @@ export function createCurveSeries<Curve extends AnyCurve>(
     const lineStroke = lines.length === 1 ? stroke : multilineStroke;
     const line = {
       ...points,
-      text: [name, lineName].filter(Boolean).join(': '),
+      text: [name || kind.getDefaultName?.(figure.strings), lineName].filter(Boolean).join(': '),
       detail: summary ? `${summary.name} = ${formatEstimate(summary.value, summary.interval)}` : '',
       stroke: lineStroke,
       marker: kind.hasMarkers ? createMarker(lineStroke, index) : undefined,

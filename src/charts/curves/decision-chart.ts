@@ -22,6 +22,7 @@ export const DECISION_CHART = defineCurveChart<DecisionCurve>({
     xLabel: strings.thresholdProbability,
     yLabel: strings.netBenefit,
   }),
+  getDefaultName: (strings) => strings.model,
   getLines: ({ thresholds, netBenefit }) => [{ xs: thresholds, ys: netBenefit }],
   getScales(curves) {
     const prevalence = Math.max(...curves.map((curve) => curve.prevalence)) || 1;

@@ -1,9 +1,10 @@
 import { createInputError } from '../../core/diagnostics.js';
 import { quoteValue } from '../../core/format-value.js';
 import { msg } from '../../core/message.js';
+import { checkKeys } from '../../core/options.js';
 import { isList, isTensor } from '../../core/tensor.js';
 import type { Label } from '../../labels/label.js';
-import type { ScoredSamples } from '../curves/binary-problem.js';
+import { type BinaryScores, SCORED_SAMPLE_KEYS, type ScoredSamples } from '../curves/binary-problem.js';
 import { type CountingOptions, confusionMatrix, type Predictions } from '../matrix/accumulator.js';
 import { ConfusionMatrix } from '../matrix/matrix.js';
 import type { MultilabelSamples } from '../multilabel/label-set-table.js';
@@ -13,16 +14,21 @@ import type { AnyRun, Run, Samples, ScoredRun } from '../run.js';
 export interface PlainPredictions<L extends Label = Label>
   extends Omit<Predictions<L>, 'yTrue'>,
     CountingOptions<L>,
+    Pick<BinaryScores, 'positive' | 'logits'>,
     Pick<Samples<L>, 'ids' | 'subjects' | 'predScore' | 'rowIndices'> {
   yTrue: ArrayLike<L> | Exclude<Predictions<L>['yTrue'], ArrayLike<unknown>>;
   /** One score for each sample, or one for each class. */
   yScore?: ScoredSamples['yScore'] | undefined;
+  /** @internal */
+  classes?: BinaryScores['classes'];
 }
 
 export type Evaluable<L extends Label = Label> =
   ConfusionMatrix<L> | AnyRun<L> | MultilabelSamples<L> | PlainPredictions<L>;
 
 const TAG_SAMPLE_COUNT = 100;
+const SAMPLE_KEYS = ['ids', 'subjects', 'predScore', 'rowIndices'];
+const SCORE_KEYS = ['yScore', 'positive', 'classes', 'logits'];
 
 /** False for groups, even if one is named `matrix` or `scores`. */
 export function isEvaluable(value: unknown): value is Evaluable {
@@ -34,19 +40,37 @@ export function isEvaluable(value: unknown): value is Evaluable {
   return !Object.values(others).some((other) => other instanceof ConfusionMatrix || (other as Partial<Run>)?.matrix);
 }
 
-function convertPredictions(input: PlainPredictions, positive: Label | undefined): Run | ScoredRun {
-  const { yScore, ids, subjects, predScore, rowIndices, ...predictions } = input;
-  const { yTrue, yPred, sampleWeight } = predictions;
-  const isBinary = isList(yScore) && !isList(yScore[0]);
-  const scores = (yScore && { yTrue, yScore, sampleWeight, ...(isBinary && { positive }) }) as
-    | ScoredSamples
-    | undefined;
+/** The part of the input that describes `yScore`. */
+function selectScores(input: PlainPredictions, defaultPositive: Label | undefined): ScoredSamples | undefined {
+  const { yTrue, yPred, yScore, sampleWeight, labels, scoreLabels, logits, classes, ignore, labelMap } = input;
+  if (!yScore) return undefined;
+  if (ignore !== undefined || labelMap !== undefined) {
+    throw createInputError(
+      msg`{ignore} and {labelMap} do not apply to yScore; apply them first, or pass the columns to evaluateRuns`,
+    );
+  }
+  if (!yPred) checkKeys(input, [...SCORED_SAMPLE_KEYS, ...SAMPLE_KEYS, 'yPred', 'onWarning']);
+  const firstRow: unknown = isList(yScore) ? yScore[0] : undefined;
+  const isBinary = isList(yScore) && !isList(firstRow);
+  // Beside yPred, `labels` may select classes. It names the columns only if it has an entry for each.
+  const namesColumns = !yPred || (isList(firstRow) && firstRow.length === labels?.length);
+  const positive = input.positive ?? (isBinary ? defaultPositive : undefined);
+  const scores = { yTrue, yScore, sampleWeight, positive, classes, logits, scoreLabels };
+  return (namesColumns ? { ...scores, labels } : scores) as ScoredSamples;
+}
+
+function convertPredictions(input: PlainPredictions, defaultPositive: Label | undefined): Run | ScoredRun {
+  const { ids, subjects, predScore, rowIndices, yTrue, yPred, sampleWeight } = input;
+  const scores = selectScores(input, defaultPositive);
+  const otherKeys = scores ? [...SAMPLE_KEYS, ...SCORE_KEYS] : [...SAMPLE_KEYS, 'yScore'];
+  const predictions = Object.fromEntries(Object.entries(input).filter(([key]) => !otherKeys.includes(key)));
   const samples = { yTrue, yPred, sampleWeight, ids, subjects, predScore, rowIndices } as Samples;
   if (scores && !yPred) return { scores, samples } as unknown as ScoredRun;
-  const matrix = confusionMatrix(predictions);
+  const matrix = confusionMatrix(predictions as Predictions & typeof predictions);
   // Class rules, tensors and rows of scores give a matrix whose cells are not the given values.
   const hasClassRules = Object.entries(predictions).some(
-    ([key, value]) => value !== undefined && !['yTrue', 'yPred', 'sampleWeight', 'labels', 'onWarning'].includes(key),
+    ([key, value]) =>
+      value !== undefined && !['yTrue', 'yPred', 'sampleWeight', 'labels', 'scoreLabels', 'onWarning'].includes(key),
   );
   const areLabels = isList(yTrue) && isList(yPred) && !isList(yPred[0]) && !hasClassRules;
   if (!areLabels && (ids || subjects || predScore))

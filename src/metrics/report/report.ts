@@ -1,7 +1,7 @@
 import { createOptionError } from '../../core/diagnostics.js';
 import { type Groups, listGroups } from '../../core/groups.js';
 import { msg } from '../../core/message.js';
-import { validateOptions } from '../../core/options.js';
+import { throwUnknownValue, validateOptions } from '../../core/options.js';
 import { runSteps } from '../../core/steps.js';
 import type { Label } from '../../labels/label.js';
 import type { ConfusionMatrix } from '../matrix/matrix.js';
@@ -50,7 +50,14 @@ export function classificationReport(
 ): MultilabelReport | ScoreReport | GroupedReport {
   validateOptions(options, REPORT_OPTIONS);
   const groups = isEvaluable(input) ? undefined : listGroups(input, isEvaluable);
-  if (!groups) return runSteps(reportRun(convertToRun(input as Evaluable, options.positive), options));
+  if (!groups) {
+    const report = runSteps(reportRun(convertToRun(input as Evaluable, options.positive), options));
+    const labels = report.classes.map(({ label }) => label);
+    // A test set of one class may lack the positive one.
+    if (options.positive !== undefined && report.positive === undefined && labels.length > 1)
+      throwUnknownValue(msg`{positive}`, options.positive, labels);
+    return report;
+  }
   if (options.scores)
     throw createOptionError(msg`{scores} is for one matrix; give each group its own matrix and scores`);
   const entries = groups.map(([model, run]) => ({ model, run: convertToRun(run, options.positive) }));

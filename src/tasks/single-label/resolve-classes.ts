@@ -130,7 +130,8 @@ export function resolveRawPredictions(context: PredictionContext, options: TaskO
   const mapLabel = createRawLabelMapper(options);
   const { isIgnored } = createRuleLookup(options);
   const resolved = values.map((value, code): RawPrediction => {
-    if (isDropped[code] && !isKept[code]) return MISSING;
+    // Such a value makes no class. Rows of weight 0, which `counts` skips, may have it too, and stay for pairing.
+    if (isDropped[code] && !isKept[code]) return null;
     if (typeof value === 'number') {
       const label = indexClasses?.[value];
       return label === undefined || isIgnored(label) ? null : label;
