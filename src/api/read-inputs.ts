@@ -1,4 +1,5 @@
 import { ConfmatError, createInputError, createOptionError } from '../core/diagnostics.js';
+import { quoteValue } from '../core/format-value.js';
 import { msg } from '../core/message.js';
 import { pickOptions } from '../core/options.js';
 import { checkFormatOptions, type Input, MEMORY_NAME, type Opened, openInput } from '../dataset/open/open-input.js';
@@ -6,6 +7,7 @@ import { readOpened } from '../dataset/read-opened.js';
 import { READ_OPTIONS, type ReadOptions, type ReadRequest, toList } from '../dataset/read-options.js';
 import { getSourcePath, isSource, type Source } from '../io/source.js';
 import type { Criterion } from '../metrics/curves/best-threshold.js';
+import type { BinaryScores } from '../metrics/curves/binary-problem.js';
 import type { Run } from '../metrics/run.js';
 import { listModelEntries, type RunSet } from '../metrics/run-set.js';
 import { createClassNames } from './class-names.js';
@@ -134,10 +136,16 @@ async function readWithSelectedThresholds(
   };
   const validation = await readShards(validationInputs, validationOptions, {
     matrix: true,
+    scores: 'optional',
     resolveNames: request.resolveNames,
   });
+  const { matrix, scores: validationSamples } = validation.entries[0].run as Run;
+  if (matrix.toArray().filter((row) => row.some((count) => count > 0)).length < 2)
+    throw createInputError(msg`{thresholdFrom} has samples of 1 class; give validation data with both classes`);
+  // The heading of the validation scores may have decided the positive class, and the input must agree.
+  const positive = options.positive ?? (validationSamples as BinaryScores | undefined)?.positive;
   const thresholds = validation.entries.map(({ run }) => run.threshold as number);
-  const runs = await readShards(inputs, options, { ...request, thresholds });
+  const runs = await readShards(inputs, { ...options, positive }, { ...request, thresholds });
   const [validationScores, scores] = [validation, runs].map(({ sources }) => toList(sources[0].columns.score));
   if (listModelEntries(runs).length !== thresholds.length || validationScores.length !== scores.length) {
     throw createOptionError(msg`{thresholdFrom} has other score columns than the input; name them in {score}`);
@@ -156,6 +164,20 @@ async function nameMemorySource(part: Promise<RunSet>, name: string): Promise<Ru
     if (!(error instanceof ConfmatError) || error.location.file !== MEMORY_NAME) throw error;
     throw new ConfmatError(error.code, error.text, { cause: error.cause, location: { ...error.location, file: name } });
   }
+}
+
+/** Headings such as `prob_cat` and `prob_dog` give each model its own positive class, whose metrics are not comparable. */
+function checkSamePositive(entries: RunSet['entries']): void {
+  const models = listModelEntries({ entries }).flatMap(({ model, run }) => {
+    const positive = ((run as Run).scores as BinaryScores | undefined)?.positive;
+    return positive === undefined ? [] : { model, positive };
+  });
+  const other = models.find(({ positive }) => String(positive) !== String(models[0].positive));
+  if (!other) return;
+  const [first, second] = [models[0], other].map(
+    ({ model, positive }) => `${quoteValue(model)} scores ${quoteValue(positive)}`,
+  );
+  throw createInputError(msg`${first}, and ${second}; give every model's {score} of one {positive} class`);
 }
 
 /** A run for each input, model and value of `by`; with `merge`, the inputs count as one. */
@@ -184,6 +206,7 @@ export async function readRunSet(inputs: Inputs, options: InputOptions, request:
   const paths = shardLists.map(([{ path }]) => path);
   const entries = nameModels(parts, paths, inputs instanceof Map, options.runNames);
   if (entries.length > 1 && !options.multilabel) {
+    checkSamePositive(entries);
     (await import('../dataset/unify-labels.js')).unifyLabelTypes(entries.map(({ run }) => run as Run));
   }
   return { entries, sources: parts.flatMap(({ sources }) => sources) };

@@ -81,6 +81,7 @@ describe('invalid labels in multi-label predictions', () => {
   test('are in the error rows and in a comparison', async () => {
     const errorRows = await Array.fromAsync(readErrorRows(await evaluate(rows, options)));
     expect(errorRows.map((row) => row.confmat_row)).toEqual([1, 3]);
+    expect(String(await renderReport(await evaluate(rows, options), { format: 'html' }))).toContain('a + 2 (invalid)');
     const baseRows = createRows([['a'], ['a', 'b'], [], ['b']]);
     const { change } = await compareRuns(baseRows, rows, { ...options, confidence: 0.95 });
     expect(change).toMatchObject({ subsetAccuracy: -0.5, invalidRate: 0.5 });
@@ -245,4 +246,24 @@ test('LaTeX has commands for the characters that pdflatex lacks', async () => {
   const latex = String(await renderReport(await evaluate(rows), { format: 'latex' }));
   expect(latex).toMatch(/^[\n -~]*$/);
   expect(latex).toContain('$\\beta$\\textsubscript{1}');
+});
+
+describe('scores of different classes', () => {
+  const [yesScores, noScores] = [toText('true,prob_y', 'y,0.9', 'n,0.1'), toText('true,prob_n', 'y,0.2', 'n,0.95')];
+
+  test('are not compared', async () => {
+    await expectError(() => compareRuns(yesScores, noScores), /"base" scores "y", and "new" scores "n"/);
+  });
+
+  test('do not share a threshold', async () => {
+    await expectError(
+      () => evaluate(yesScores, { threshold: 'youden', thresholdFrom: noScores }),
+      /seems to score "y"/,
+    );
+  });
+});
+
+test('validation data of one class selects no threshold', async () => {
+  const options = { threshold: 'youden', thresholdFrom: toText('true,score', '1,0.9', '1,0.1') };
+  await expectError(() => evaluate(toText('true,score', '1,0.9', '0,0.1'), options), /samples of 1 class/);
 });

@@ -64,12 +64,14 @@ export function createSampleExamples(input: SampleExampleInput, notation: Notati
     if (!Array.isArray(value)) return getName(value === null ? null : String(value));
     return value.map((label) => getName(String(label))).join(strings.comma) || strings.none;
   };
+  const formatPrediction = ({ yPred, invalidCounts }: SampleView, sample: number): string =>
+    formatValue(yPred[sample]) + (invalidCounts?.[sample] ? ` + ${invalidCounts[sample]} ${strings.invalid}` : '');
   const describeSample = (sample: number): string[] => {
     const rowIndex = getRowIndex(samples, sample);
     const baseSample = changes.get(sample)?.baseSample;
-    const basePrediction = paired && baseSample !== undefined ? [paired.samples.yPred[baseSample]] : [];
-    const values = [samples.yTrue[sample], ...basePrediction, samples.yPred[sample]];
-    return source.addRow(rowIndex, [samples.ids?.[sample] ?? String(rowIndex + 1), ...values.map(formatValue)]);
+    const basePrediction = paired && baseSample !== undefined ? [formatPrediction(paired.samples, baseSample)] : [];
+    const texts = [formatValue(samples.yTrue[sample]), ...basePrediction, formatPrediction(samples, sample)];
+    return source.addRow(rowIndex, [samples.ids?.[sample] ?? String(rowIndex + 1), ...texts]);
   };
   const listBlocks = (bucketList: readonly Buckets[], limit: number, unchangedTitle: string): RowsBlock[] =>
     CHANGE_KINDS.flatMap((kind) => {
