@@ -3,6 +3,7 @@ import { quoteValue } from '../core/format-value.js';
 import { msg } from '../core/message.js';
 import { defineChoiceOption } from '../core/option-rules.js';
 import { validateOptions } from '../core/options.js';
+import { runStepsAsync } from '../core/steps.js';
 import { getDisplayNames } from '../labels/names.js';
 import { findChangedRows, getRowIndex, listWrongRows } from '../metrics/comparison/changed-rows.js';
 import {
@@ -93,10 +94,11 @@ async function* readChangedRows(context: ResultContext): AsyncGenerator<ErrorRow
   const [baseRun, nextRun] = listModelEntries(context.runs).map(({ run }) => run);
   const base = getRowSource(baseRun, context);
   const next = getRowSource(nextRun, context);
-  const changedRows = findChangedRows(baseRun, nextRun, {
+  const steps = findChangedRows(baseRun, nextRun, {
     ...context.options,
     isRowOrderShared: context.runs.sources.length === 1,
   });
+  const changedRows = await runStepsAsync(steps, {});
   if (!changedRows) {
     throw createOptionError(
       msg`{errors} needs paired runs; name the column that identifies a sample in {id}, or set {paired} if the rows correspond`,

@@ -104,8 +104,8 @@ function listMatrixEmbeddings(
 }
 
 function listCurveEmbeddings(models: ReadonlyMap<string, AnyRun>, settings: Settings): Embedding[] {
-  const { locale, names, theme, fonts, fontFamily } = settings;
-  const options = { ...EMBEDDED, locale, theme, fonts, fontFamily, width: CURVE_WIDTH };
+  const { locale, names, theme, fonts, fontFamily, signal, onProgress } = settings;
+  const options = { ...EMBEDDED, signal, onProgress, locale, theme, fonts, fontFamily, width: CURVE_WIDTH };
   const listEmbedding = (
     title: Phrase,
     isApplicable: (run: Partial<Run> & AnyRun) => unknown,

@@ -27,6 +27,18 @@ export type Steps<Result> = Generator<StepProgress, Result, void>;
 
 const EVENT_LOOP_INTERVAL_MS = 20;
 
+/** A step that only lets the event loop run. */
+export const PAUSE: StepProgress = { completed: 0, total: 1, name: '' };
+const ROWS_PER_STEP = 1 << 15;
+
+/** Visits consecutive ranges of `rowCount` rows, with a pause before each. */
+export function* visitRanges(rowCount: number, visit: (start: number, end: number) => void): Steps<void> {
+  for (let start = 0; start < rowCount; start += ROWS_PER_STEP) {
+    yield PAUSE;
+    visit(start, Math.min(rowCount, start + ROWS_PER_STEP));
+  }
+}
+
 export function runSteps<Result>(steps: Steps<Result>): Result {
   for (;;) {
     const step = steps.next();

@@ -1,6 +1,7 @@
 import { ConfmatError, createInputError, createOptionError, emitWarning } from '../core/diagnostics.js';
 import { formatList, quoteValue } from '../core/format-value.js';
 import { msg, referToOption } from '../core/message.js';
+import { runStepsAsync } from '../core/steps.js';
 import type { Table } from '../io/table.js';
 import { matchLabels } from '../labels/raw-label.js';
 import { ignoresPadding } from '../metrics/matrix/align-arrays.js';
@@ -134,7 +135,7 @@ class TableReader {
       );
     }
     const assumptions = new Set(this.opened.assumptions);
-    const groups = splitGroups(scan, schema, file, options);
+    const groups = await runStepsAsync(splitGroups(scan, schema, file, options), { signal: options.signal });
     const emptySlices = new Set<string>();
     const entries = createModelPlans(plan, options).flatMap((modelPlan, i) => {
       const buildRun = task.finish(scan.states[i], {

@@ -1,7 +1,8 @@
 import { emitWarning, type WarningOptions } from '../core/diagnostics.js';
 import { groupRows } from '../core/group-rows.js';
 import { msg } from '../core/message.js';
-import { findRepeatedId, IdIndex } from '../labels/id-index.js';
+import type { Steps } from '../core/steps.js';
+import { findRepeatedId, IdIndex, indexDistinctIds } from '../labels/id-index.js';
 import { compareLabels, type Label } from '../labels/label.js';
 import { createLabelParser } from '../labels/raw-label.js';
 import type { SampleKeys, Subjects } from '../metrics/run.js';
@@ -41,14 +42,14 @@ function encodeSubjects(values: readonly string[]): Subjects {
 }
 
 /** All rows, and then with `by` those of each value, by name. */
-export function splitGroups(
+export function* splitGroups(
   { groups, rows: keys = {} }: Scan,
   schema: Schema,
   file: string,
   options: WarningOptions,
-): [slice: string | undefined, group: RowGroup][] {
+): Steps<[slice: string | undefined, group: RowGroup][]> {
   const ids = keys.ids?.includes('') ? undefined : keys.ids;
-  const areAllDistinct = ids && (schema.areIdsDistinct || findRepeatedId(ids) === undefined);
+  const areAllDistinct = ids && (schema.areIdsDistinct || (yield* indexDistinctIds(ids)) instanceof IdIndex);
   if (ids && !areAllDistinct && schema.modelColumn !== undefined) {
     emitWarning(
       options,

@@ -1,3 +1,5 @@
+import { runSteps, type Steps, visitRanges } from '../core/steps.js';
+
 const FNV_OFFSET = 0x811c9dc5;
 const FNV_PRIME = 0x01000193;
 const MIN_SLOT_COUNT = 1024;
@@ -174,6 +176,19 @@ export function addDistinctIds(index: IdIndex, ids: readonly string[]): number {
   return index.size === start + ids.length ? -1 : indices.findIndex((idIndex, row) => idIndex < start + row);
 }
 
+/** An index of `ids`, or else the first id that is repeated. */
+export function* indexDistinctIds(ids: readonly string[]): Steps<IdIndex | string> {
+  const index = new IdIndex(ids.length);
+  let repeatedId: string | undefined;
+  yield* visitRanges(ids.length, (start, end) => {
+    if (repeatedId !== undefined) return;
+    const rangeIds = ids.slice(start, end).map(String);
+    repeatedId = rangeIds[addDistinctIds(index, rangeIds)];
+  });
+  return repeatedId ?? index;
+}
+
 export function findRepeatedId(ids: readonly string[]): string | undefined {
-  return ids[addDistinctIds(new IdIndex(ids.length), ids)];
+  const result = runSteps(indexDistinctIds(ids));
+  return typeof result === 'string' ? result : undefined;
 }

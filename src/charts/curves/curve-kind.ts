@@ -1,4 +1,5 @@
 import type { OptionSchema } from '../../core/options.js';
+import type { Steps } from '../../core/steps.js';
 import type { Label } from '../../labels/label.js';
 import { createScale, type Scale } from '../../layout/scale.js';
 import { isRun, type ScoreSource } from '../../metrics/curves/curve-input.js';
@@ -41,7 +42,7 @@ export interface CurveKind<Curve> {
   options: OptionSchema;
   /** The name of the call that computes such a curve. */
   computedBy: string;
-  compute(source: ScoreSource, options: never): Curve | PerClassResult<Curve>;
+  compute(source: ScoreSource, options: never): Curve | PerClassResult<Curve> | Steps<Curve | PerClassResult<Curve>>;
   /** Whether the confidence of the predicted class may replace scores. */
   acceptsConfidences?: boolean;
   /** A field that every such curve has as an array. */

@@ -5,6 +5,7 @@ import { type OptionSchema, pickOptions } from '../../core/options.js';
 import type { Steps } from '../../core/steps.js';
 import { isList } from '../../core/tensor.js';
 import { isRun, isScoreSource, type ScoreSource } from '../../metrics/curves/curve-input.js';
+import { runAsPart } from '../../metrics/report/run-as-part.js';
 import type { ChartDefinition } from '../chart.js';
 import { type Group, groupForMean, listInputGroups, orderGroups } from '../chart-input.js';
 import { checkPanelCount, resolveAxisLabels } from '../figure.js';
@@ -83,7 +84,8 @@ function* computeGroups<Curve extends AnyCurve>(
   const stated = selectComputationOptions(options, kind.options);
   const results: Group<Result<Curve>>[] = [];
   for (const group of orderGroups(groups, options.groupOrder)) {
-    yield { completed: results.length, total: groups.length, name: group.name };
+    const part = { completed: results.length, total: groups.length, name: group.name };
+    yield part;
     const { value } = group;
     if (!isScoreSource(value)) {
       checkComputedCurve(kind, getPooledCurve(value), stated);
@@ -95,10 +97,8 @@ function* computeGroups<Curve extends AnyCurve>(
       typeof stated.threshold === 'string' && isRun(value) && value.threshold !== undefined
         ? { threshold: value.threshold }
         : {};
-    results.push({
-      ...group,
-      value: kind.compute(value, { ...stated, ...selected, onWarning: options.onWarning } as never),
-    });
+    const result = kind.compute(value, { ...stated, ...selected, onWarning: options.onWarning } as never);
+    results.push({ ...group, value: Symbol.iterator in result ? yield* runAsPart(result, part) : result });
   }
   return results;
 }

@@ -1,5 +1,5 @@
 import { createScale } from '../../layout/scale.js';
-import { computeDetCurve, type DetCurve } from '../../metrics/curves/det.js';
+import { type DetCurve, traceDetCurves } from '../../metrics/curves/det.js';
 import { listCurveExamples, prefersCompact } from './curve-kind.js';
 import { defineThresholdOptions } from './curve-options.js';
 import { defineCurveChart } from './define-curve-chart.js';
@@ -11,7 +11,7 @@ export const DET_CHART = defineCurveChart<DetCurve>({
   command: { description: 'Draw detection error tradeoff curves', examples: listCurveExamples('det') },
   options: defineThresholdOptions('youden'),
   computedBy: 'computeDetCurve',
-  compute: (source, options: object) => computeDetCurve(source, { ...options, compact: prefersCompact(source) }),
+  compute: (source, options: object) => traceDetCurves(source, { ...options, compact: prefersCompact(source) }),
   arrayField: 'fnr',
   legendAnchor: { x: 1, y: 1 },
   getHeadings: (strings) => ({ title: strings.det, xLabel: strings.fpr, yLabel: strings.fnr }),

@@ -1,4 +1,4 @@
-import { type PrecisionRecallPoints, precisionRecallCurve } from '../../metrics/curves/precision-recall.js';
+import { type PrecisionRecallPoints, tracePrecisionRecallCurves } from '../../metrics/curves/precision-recall.js';
 import { type AnyCurve, listCurveExamples, prefersCompact } from './curve-kind.js';
 import { defineThresholdOptions } from './curve-options.js';
 import { defineCurveChart } from './define-curve-chart.js';
@@ -7,7 +7,8 @@ export const PRECISION_RECALL_CHART = defineCurveChart<PrecisionRecallPoints & A
   command: { description: 'Draw precision-recall curves', examples: listCurveExamples('pr') },
   options: defineThresholdOptions('f1'),
   computedBy: 'precisionRecallCurve',
-  compute: (source, options: object) => precisionRecallCurve(source, { ...options, compact: prefersCompact(source) }),
+  compute: (source, options: object) =>
+    tracePrecisionRecallCurves(source, { ...options, compact: prefersCompact(source) }),
   arrayField: 'recall',
   legendAnchor: { x: 0, y: 0 },
   getHeadings: (strings) => ({ title: strings.precisionRecall, xLabel: strings.recall, yLabel: strings.precision }),

@@ -1,4 +1,4 @@
-import { type RocPoints, rocCurve } from '../../metrics/curves/roc.js';
+import { type RocPoints, traceRocCurves } from '../../metrics/curves/roc.js';
 import { type AnyCurve, DIAGONAL, listCurveExamples, prefersCompact } from './curve-kind.js';
 import { defineThresholdOptions } from './curve-options.js';
 import { defineCurveChart } from './define-curve-chart.js';
@@ -7,7 +7,7 @@ export const ROC_CHART = defineCurveChart<RocPoints & AnyCurve>({
   command: { description: 'Draw ROC curves', examples: listCurveExamples('roc') },
   options: defineThresholdOptions('youden'),
   computedBy: 'rocCurve',
-  compute: (source, options: object) => rocCurve(source, { ...options, compact: prefersCompact(source) }),
+  compute: (source, options: object) => traceRocCurves(source, { ...options, compact: prefersCompact(source) }),
   arrayField: 'tpr',
   legendAnchor: { x: 1, y: 0 },
   getHeadings: (strings) => ({ title: strings.roc, xLabel: strings.fpr, yLabel: strings.tpr }),

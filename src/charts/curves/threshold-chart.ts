@@ -1,5 +1,5 @@
 import { createScale } from '../../layout/scale.js';
-import { computeThresholdCurve, type ThresholdCurve } from '../../metrics/curves/threshold-curve.js';
+import { type ThresholdCurve, traceThresholdCurves } from '../../metrics/curves/threshold-curve.js';
 import { listCurveExamples, UNIT_SCALE } from './curve-kind.js';
 import { defineThresholdOptions } from './curve-options.js';
 import { defineCurveChart } from './define-curve-chart.js';
@@ -11,7 +11,7 @@ export const THRESHOLD_CHART = defineCurveChart<ThresholdCurve>({
   },
   options: defineThresholdOptions('f1'),
   computedBy: 'computeThresholdCurve',
-  compute: (source, options: object) => computeThresholdCurve(source, options),
+  compute: (source, options: object) => traceThresholdCurves(source, options),
   arrayField: 'f1',
   legendAnchor: { x: 0, y: 0 },
   getHeadings: (strings) => ({ title: strings.thresholdMetrics, xLabel: strings.threshold, yLabel: strings.value }),

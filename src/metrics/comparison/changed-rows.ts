@@ -1,3 +1,4 @@
+import { type Steps, visitRanges } from '../../core/steps.js';
 import { createIndexMap } from '../../labels/label.js';
 import type { AnyRun, Subjects } from '../run.js';
 import { getSampleView, isCorrectSample, type SampleView } from '../run-access.js';
@@ -55,23 +56,29 @@ function findChangedSubjects(base: SampleView, next: SampleView): ChangedRow[] |
 }
 
 /** The rows that broke or were fixed, in the order of the new run. Undefined if the runs are not paired. */
-export function findChangedRows(baseRun: AnyRun, nextRun: AnyRun, options: PairingRules): ChangedRow[] | undefined {
+export function* findChangedRows(
+  baseRun: AnyRun,
+  nextRun: AnyRun,
+  options: PairingRules,
+): Steps<ChangedRow[] | undefined> {
   const base = getSampleView(baseRun);
   const next = getSampleView(nextRun);
   if (!base || !next || options.unpaired) return undefined;
   if ('unit' in nextRun && nextRun.unit) return findChangedSubjects(base, next);
-  const { nextIndices } = pairRuns(baseRun, nextRun, options);
+  const { nextIndices } = yield* pairRuns(baseRun, nextRun, options);
   if (!nextIndices) return undefined;
+  // Plus one, or zero for a sample that only the new run has.
+  const baseIndices = new Uint32Array(next.yTrue.length);
+  for (let sample = 0; sample < nextIndices.length; sample++) baseIndices[nextIndices[sample]] = sample + 1;
   const rows: ChangedRow[] = [];
-  for (const [baseSample, nextSample] of nextIndices.entries()) {
-    const increase = getErrorWeight(next, nextSample) - getErrorWeight(base, baseSample);
-    if (increase === 0) continue;
-    rows.push({
-      change: increase > 0 ? 'broken' : 'fixed',
-      rowIndex: getRowIndex(next, nextSample),
-      baseSample,
-      nextSample,
-    });
-  }
+  yield* visitRanges(baseIndices.length, (start, end) => {
+    for (let nextSample = start; nextSample < end; nextSample++) {
+      const baseSample = baseIndices[nextSample] - 1;
+      const increase = baseSample < 0 ? 0 : getErrorWeight(next, nextSample) - getErrorWeight(base, baseSample);
+      if (increase === 0) continue;
+      const change = increase > 0 ? 'broken' : 'fixed';
+      rows.push({ change, rowIndex: getRowIndex(next, nextSample), baseSample, nextSample });
+    }
+  });
   return rows.sort((a, b) => a.rowIndex - b.rowIndex);
 }

@@ -21,8 +21,9 @@ export function* compareOverall(
   base: AnyRun,
   next: AnyRun,
   options: Options,
-  pairing: Pairing = pairRuns(base, next, options),
+  knownPairing?: Pairing,
 ): Steps<Comparison> {
+  const pairing = knownPairing ?? (yield* pairRuns(base, next, options));
   const comparison = yield* compareCheckedPair(base, next, pairing, options);
   const [baseLabels, nextLabels] = [comparison.base, comparison.next].map(({ classes }) =>
     classes.map(({ label }) => label),
@@ -61,9 +62,10 @@ export function* compareRunSet(runs: RunSet, options: CompareOptions): Steps<Com
   const [baseSlices, nextSlices] = [base, next].map(
     ({ model }) => new Map(listSliceEntries(runs, model).map(({ slice, run }) => [slice as string, run])),
   );
-  const pairing = pairRuns(base.run, next.run, { ...options, isRowOrderShared: runs.sources.length === 1 });
-  const steps = compareOverall(base.run, next.run, options, pairing);
-  const overall = yield* runAsPart(steps, { completed: 0, total: 1 + baseSlices.size, name: next.model });
+  const part = { completed: 0, total: 1 + baseSlices.size, name: next.model };
+  const rules = { ...options, isRowOrderShared: runs.sources.length === 1 };
+  const pairing = yield* runAsPart(pairRuns(base.run, next.run, rules), part);
+  const overall = yield* runAsPart(compareOverall(base.run, next.run, options, pairing), part);
   if (baseSlices.size === 0) return overall;
   const sliceOptions = { ...options, isRowOrderShared: pairing.by === 'row' };
   return { ...(yield* compareGroups(baseSlices, nextSlices, sliceOptions, 1)), overall };

@@ -1,8 +1,9 @@
 import { createInputError } from '../../core/diagnostics.js';
 import { quoteValue } from '../../core/format-value.js';
 import { type Message, msg } from '../../core/message.js';
+import { type Steps, visitRanges } from '../../core/steps.js';
 import { isList } from '../../core/tensor.js';
-import { addDistinctIds, IdIndex } from '../../labels/id-index.js';
+import { indexDistinctIds } from '../../labels/id-index.js';
 import { getRunSamples } from '../report/evaluation.js';
 import type { AnyRun, Run, SampleKeys, Samples, Subjects } from '../run.js';
 import type { PairingOptions, UnpairedReason } from './comparison-types.js';
@@ -48,23 +49,21 @@ function isSortedByClass(yTrue: ArrayLike<unknown>): boolean {
   return true;
 }
 
-function indexIds(ids: readonly string[]): IdIndex {
-  const index = new IdIndex(ids.length);
-  const repeatedRow = addDistinctIds(index, ids.map(String));
-  if (repeatedRow >= 0)
-    throw createInputError(`ids has ${quoteValue(ids[repeatedRow])} twice; give each sample a distinct id`);
-  return index;
-}
-
-function matchIds(baseIds: readonly string[], nextIds: readonly string[]): Pairing {
+function* matchIds(baseIds: readonly string[], nextIds: readonly string[]): Steps<Pairing> {
   const nextIndices = new Uint32Array(baseIds.length);
   const isSameOrder = baseIds.every((id, row) => id === nextIds[row]);
-  const indices = isSameOrder ? undefined : indexIds(nextIds).findIndices(baseIds.map(String));
+  const index = isSameOrder ? undefined : yield* indexDistinctIds(nextIds);
+  if (typeof index === 'string')
+    throw createInputError(`ids has ${quoteValue(index)} twice; give each sample a distinct id`);
   let lostCount = 0;
-  for (let row = 0; row < baseIds.length; row++) {
-    nextIndices[row] = indices ? indices[row] : row;
-    if (indices && indices[row] < 0) lostCount++;
-  }
+  yield* visitRanges(baseIds.length, (start, end) => {
+    const indices = index?.findIndices(baseIds.slice(start, end).map(String));
+    for (let row = start; row < end; row++) {
+      const nextRow = indices ? indices[row - start] : row;
+      if (nextRow < 0) lostCount++;
+      else nextIndices[row] = nextRow;
+    }
+  });
   if (lostCount > 0) return { reason: 'missingIds', lostCount };
   return { by: 'id', nextIndices, addedCount: nextIds.length - baseIds.length };
 }
@@ -78,8 +77,8 @@ function findMismatch(base: RowData, next: RowData, nextIndices: Uint32Array): n
   );
 }
 
-function pairById(base: RowData, next: RowData): Pairing {
-  const pairing = matchIds(base.ids as string[], next.ids as string[]);
+function* pairById(base: RowData, next: RowData): Steps<Pairing> {
+  const pairing = yield* matchIds(base.ids as string[], next.ids as string[]);
   const mismatch = pairing.nextIndices ? findMismatch(base, next, pairing.nextIndices) : -1;
   if (mismatch < 0) return pairing;
   return {
@@ -111,9 +110,9 @@ function sumSubjectTruths({ samples, matrix }: Run): Float64Array {
   return sums;
 }
 
-function pairBySubject(base: Run, next: Run, { paired }: PairingRules): Pairing {
+function* pairBySubject(base: Run, next: Run, { paired }: PairingRules): Steps<Pairing> {
   const [baseIds, nextIds] = [base, next].map(({ samples }) => samples?.subjects?.ids ?? []);
-  const pairing = matchIds(baseIds, nextIds);
+  const pairing = yield* matchIds(baseIds, nextIds);
   const [baseSums, nextSums] = [base, next].map(sumSubjectTruths);
   const mismatch = pairing.nextIndices?.findIndex((index, subject) => baseSums[subject] !== nextSums[index]) ?? -1;
   if (mismatch < 0) return pairing;
@@ -122,7 +121,7 @@ function pairBySubject(base: Run, next: Run, { paired }: PairingRules): Pairing 
 }
 
 /** Pairs by id; or else by row, if the true labels match row for row and are not sorted by class. */
-export function pairRuns(baseRun: AnyRun, nextRun: AnyRun, rules: PairingRules): Pairing {
+export function* pairRuns(baseRun: AnyRun, nextRun: AnyRun, rules: PairingRules): Steps<Pairing> {
   if (rules.unpaired) return { reason: 'stated' };
   const base = getRunSamples(baseRun);
   const next = getRunSamples(nextRun);
@@ -131,6 +130,6 @@ export function pairRuns(baseRun: AnyRun, nextRun: AnyRun, rules: PairingRules):
     return { reason: 'noSamples', ...(rules.paired && { conflict }) };
   }
   if ((baseRun as Run).unit !== (nextRun as Run).unit) return { reason: 'differentRows' };
-  if ((baseRun as Run).unit) return pairBySubject(baseRun as Run, nextRun as Run, rules);
-  return base.ids && next.ids ? pairById(base, next) : pairByRow(base, next, rules);
+  if ((baseRun as Run).unit) return yield* pairBySubject(baseRun as Run, nextRun as Run, rules);
+  return base.ids && next.ids ? yield* pairById(base, next) : pairByRow(base, next, rules);
 }

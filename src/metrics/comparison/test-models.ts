@@ -44,7 +44,7 @@ export function* testModels(
   const tests: ModelTest[] = [];
   for (const [i, { model, run }] of others.entries()) {
     const specs = options.metrics ?? listDefaultMetrics([reports[0], reports[i + 1]]);
-    const pairing = pairRuns(reference.run, run, { isRowOrderShared: runs.sources.length === 1 });
+    const pairing = yield* pairRuns(reference.run, run, { isRowOrderShared: runs.sources.length === 1 });
     const comparison = yield* compareRunPair(reference.run, run, pairing, {
       ...options,
       metrics: specs,

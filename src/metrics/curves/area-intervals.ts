@@ -1,3 +1,4 @@
+import type { Steps } from '../../core/steps.js';
 import type { Interval } from '../../stats/intervals.js';
 import { computeScoreIntervals } from '../report/score-intervals.js';
 import { SCORED_SAMPLE_KEYS, type ScoredSamples } from './binary-problem.js';
@@ -14,12 +15,16 @@ interface Curves extends Intervals {
 }
 
 /** If the curves were computed with `confidence`, sets the interval of each area to that of the report. */
-export function addAreaIntervals<Result extends Curves>(curves: Result, source: ScoreSource, field: AreaField): Result {
+export function* addAreaIntervals<Result extends Curves>(
+  curves: Result,
+  source: ScoreSource,
+  field: AreaField,
+): Steps<Result> {
   const { confidence } = curves.micro ?? curves;
   if (confidence === undefined) return curves;
   const entries = Object.entries(isRun(source) ? getRequiredScores(source) : source);
   const scores = Object.fromEntries(entries.filter(([key]) => SCORED_SAMPLE_KEYS.includes(key))) as ScoredSamples;
-  const report: Curves = computeScoreIntervals(scores, { confidence, subjects: getSourceSubjects(source) });
+  const report: Curves = yield* computeScoreIntervals(scores, { confidence, subjects: getSourceSubjects(source) });
   const copyInterval = (target: Intervals | undefined, values: Intervals | undefined): void => {
     if (target) target[field] = values?.[field] ?? null;
   };

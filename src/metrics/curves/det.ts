@@ -1,3 +1,4 @@
+import { runSteps, type Steps } from '../../core/steps.js';
 import { type BandDefinition, defineRateBand, listRates } from './bands.js';
 import type { BinaryScores, PerClassScores, ScoredSamples } from './binary-problem.js';
 import { mapScoreSources, type ScoreSource } from './curve-input.js';
@@ -53,7 +54,8 @@ function defineBands(): BandDefinition {
   }));
 }
 
-function computeSourceCurves(source: ScoreSource, options: CurveOptions): DetCurve | OneVsRest<DetCurve> {
+/** The steps of `computeDetCurve` for one source. */
+export function traceDetCurves(source: ScoreSource, options: CurveOptions): Steps<DetCurve | OneVsRest<DetCurve>> {
   const describeDegenerate = (labels: string): string =>
     `the DET curve is undefined for ${labels}: the class and the rest each need a sample`;
   return computeCurves(source, options, {
@@ -85,5 +87,5 @@ export function computeDetCurve<Name>(
   options?: CurveOptions,
 ): Map<Name, DetCurve | OneVsRest<DetCurve>>;
 export function computeDetCurve(input: unknown, options: CurveOptions = {}): unknown {
-  return mapScoreSources(input, options, computeSourceCurves);
+  return mapScoreSources(input, options, (source) => runSteps(traceDetCurves(source, options)));
 }

@@ -2,6 +2,7 @@ import { emitWarning, type WarningOptions } from '../../core/diagnostics.js';
 import { formatList } from '../../core/format-value.js';
 import { defineBooleanOption, defineOption, defineStringOption, WARNING_OPTION } from '../../core/option-rules.js';
 import type { OptionSchema } from '../../core/options.js';
+import { PAUSE, type Steps } from '../../core/steps.js';
 import type { Label } from '../../labels/label.js';
 import { sumBy } from '../matrix/outcomes.js';
 import { type BandDefinition, type CurveBand, computeBands, countAtCutoffs, selectCutoffs } from './bands.js';
@@ -124,19 +125,21 @@ function findOperatingPoint(
 }
 
 /** One curve for a single score; else one for each class against the rest, and the pooled one. */
-export function computeCurves<Points>(
+export function* computeCurves<Points>(
   source: ScoreSource,
   options: CurveOptions,
   definition: CurveDefinition<Points>,
-): (Points & CurveDetails) | OneVsRest<Points & CurveDetails> {
+): Steps<(Points & CurveDetails) | OneVsRest<Points & CurveDetails>> {
   const input = mergeSourceOptions(source, options, CURVE_COMPUTATION_OPTIONS);
   const { threshold, confidence } = input;
   const { kind, problems } = binarizeTargets(input);
   const isCompact =
     input.compact ?? (kind !== 'binary' && problems.length * problems[0].scores.length > MIN_COMPACT_SCORES);
   const degenerateLabels: Label[] = [];
-  const computeCurve = (pooled: readonly BinaryProblem[], label?: Label): Points & CurveDetails => {
-    const counts = isCompact ? computeCompactCounts(pooled) : computeThresholdCounts(pooled);
+  function* computeCurve(pooled: readonly BinaryProblem[], label?: Label): Steps<Points & CurveDetails> {
+    yield PAUSE;
+    const counts = isCompact ? yield* computeCompactCounts(pooled) : computeThresholdCounts(pooled);
+    yield PAUSE;
     const isDegenerate = definition.isDegenerate(counts);
     if (label !== undefined && isDegenerate) degenerateLabels.push(label);
     const details: CurveDetails = {
@@ -145,6 +148,7 @@ export function computeCurves<Points>(
     if (threshold !== undefined) details.operatingPoint = findOperatingPoint(pooled, counts, threshold);
     if (confidence !== undefined) details.confidence = confidence;
     if (confidence !== undefined && label !== undefined && !isDegenerate && problems.length <= MAX_BANDED_CLASSES) {
+      yield PAUSE;
       const cutoffs = selectCutoffs(isCompact ? computeThresholdCounts(pooled) : counts);
       const bandOptions = { confidence, subjects: getSourceSubjects(source) };
       details.bands = computeBands(
@@ -157,14 +161,13 @@ export function computeCurves<Points>(
     }
     // Last, since it may overwrite the counts.
     return { ...definition.createPoints(counts), ...details };
-  };
-  const result =
-    kind === 'binary'
-      ? computeCurve(problems, problems[0].label)
-      : {
-          classes: problems.map((problem) => ({ label: problem.label, ...computeCurve([problem], problem.label) })),
-          micro: computeCurve(problems),
-        };
+  }
+  const classes: OneVsRest<Points & CurveDetails>['classes'] = [];
+  for (const problem of kind === 'binary' ? [] : problems) {
+    yield { completed: classes.length, total: 2 * problems.length, name: '' };
+    classes.push({ label: problem.label, ...(yield* computeCurve([problem], problem.label)) });
+  }
+  const pooledCurve = yield* computeCurve(problems, kind === 'binary' ? problems[0].label : undefined);
   if (degenerateLabels.length > 0) emitWarning(input, definition.describeDegenerate(formatList(degenerateLabels)));
-  return result;
+  return kind === 'binary' ? pooledCurve : { classes, micro: pooledCurve };
 }

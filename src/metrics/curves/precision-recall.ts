@@ -1,6 +1,7 @@
 import { createOptionError } from '../../core/diagnostics.js';
 import { msg } from '../../core/message.js';
 import { validateOptions } from '../../core/options.js';
+import { runSteps, type Steps } from '../../core/steps.js';
 import type { Interval } from '../../stats/intervals.js';
 import { sumBy } from '../matrix/outcomes.js';
 import type { Run, TaskMetrics } from '../run.js';
@@ -99,10 +100,13 @@ function computeTaskCurves(taskMetrics: TaskMetrics, options: CurveOptions): Sum
   };
 }
 
-function computeSourceCurves(source: ScoreSource, options: CurveOptions): PrecisionRecallCurve | SummarizedCurves {
+function* computeSourceCurves(
+  source: ScoreSource,
+  options: CurveOptions,
+): Steps<PrecisionRecallCurve | SummarizedCurves> {
   const { taskMetrics } = (source ?? {}) as Run;
   if (taskMetrics) return computeTaskCurves(taskMetrics, options);
-  const result = computeCurves(source, options, {
+  const result = yield* computeCurves(source, options, {
     defaultCriterion: 'f1',
     createPoints,
     defineBands,
@@ -120,6 +124,14 @@ function computeSourceCurves(source: ScoreSource, options: CurveOptions): Precis
     micro,
     averagePrecision,
   };
+}
+
+/** The steps of `precisionRecallCurve` for one source. */
+export function* tracePrecisionRecallCurves(
+  source: ScoreSource,
+  options: CurveOptions,
+): Steps<PrecisionRecallCurve | SummarizedCurves> {
+  return yield* addAreaIntervals(yield* computeSourceCurves(source, options), source, 'averagePrecisionInterval');
 }
 
 /**
@@ -142,7 +154,5 @@ export function precisionRecallCurve<Name>(
   options?: CurveOptions,
 ): Map<Name, PrecisionRecallCurve | SummarizedCurves>;
 export function precisionRecallCurve(input: unknown, options: CurveOptions = {}): unknown {
-  return mapScoreSources(input, options, (source) =>
-    addAreaIntervals(computeSourceCurves(source, options), source, 'averagePrecisionInterval'),
-  );
+  return mapScoreSources(input, options, (source) => runSteps(tracePrecisionRecallCurves(source, options)));
 }

@@ -1,4 +1,5 @@
-import type { Steps } from '../../core/steps.js';
+import { PAUSE, type Steps, visitRanges } from '../../core/steps.js';
+import { findLowerBound } from '../../stats/search.js';
 import { sumValues } from '../../stats/sum.js';
 import type { BinaryProblem } from './binary-problem.js';
 import type { ThresholdCounts } from './threshold-counts.js';
@@ -107,15 +108,21 @@ export class RankBins {
   }
 
   /** Adds each row's weight to its bin, and lowers `minima` to the bin's lowest score. */
-  addScores(problem: BinaryProblem, { positive, negative }: BinWeights, minima: Float64Array): void {
+  addScores(
+    problem: BinaryProblem,
+    { positive, negative }: BinWeights,
+    minima: Float64Array,
+    start = 0,
+    end = problem.scores.length,
+  ): void {
     const { scores, weights, positiveRows } = problem;
     const { table, min, scale, lastRange } = this;
-    let nextPositive = 0;
+    let nextPositive = start === 0 ? 0 : findLowerBound(positiveRows, start, 0, positiveRows.length);
     let lowWeight = 0;
     let lowMinimum = minima[0];
     // With few positives, nearly all scores are below them, and a branch for those is predictable.
     const cutoff = this.binCount < scores.length / 100 ? this.positiveScores[0] : -Infinity;
-    for (let row = 0, { length } = scores; row < length; row++) {
+    for (let row = start; row < end; row++) {
       const weight = weights === undefined ? 1 : weights[row];
       const score = scores[row];
       if (score < cutoff) {
@@ -190,20 +197,39 @@ function createBinWeights(binCount: number): BinWeights {
   return { positive: new Float64Array(binCount), negative: new Float64Array(binCount) };
 }
 
+/** Moves the bins that have a score to the front, and returns their count. */
+function removeEmptyBins(thresholds: Float64Array, tps: ThresholdCounts['tps'], fps: ThresholdCounts['fps']): number {
+  let count = 0;
+  for (let bin = 0; bin < thresholds.length; bin++) {
+    if (thresholds[bin] === Infinity) continue;
+    thresholds[count] = thresholds[bin];
+    tps[count] = tps[bin];
+    fps[count++] = fps[bin];
+  }
+  return count;
+}
+
 /** Counts only at the thresholds where the curves turn, in memory that grows with the positives alone. */
-export function computeCompactCounts(problems: readonly BinaryProblem[]): ThresholdCounts {
+export function* computeCompactCounts(problems: readonly BinaryProblem[]): Steps<ThresholdCounts> {
   const bins = new RankBins(problems);
   const weights = createBinWeights(bins.binCount);
   const minima = new Float64Array(bins.binCount).fill(Infinity);
-  for (const problem of problems) bins.addScores(problem, weights, minima);
+  for (const problem of problems) {
+    const addRange = (start: number, end: number): void => bins.addScores(problem, weights, minima, start, end);
+    yield PAUSE;
+    // Sums of sample weights would be rounded differently in ranges.
+    if (problem.weights) addRange(0, problem.scores.length);
+    else yield* visitRanges(problem.scores.length, addRange);
+  }
   const counts = accumulateBins(weights.positive.reverse(), weights.negative.reverse());
   const thresholds = minima.reverse();
-  const isFilled = (_: number, i: number): boolean => thresholds[i] < Infinity;
+  const { tps, fps } = counts;
+  const length = removeEmptyBins(thresholds, tps, fps);
   return {
     ...counts,
     isCompact: true,
-    thresholds: thresholds.filter(isFilled),
-    tps: counts.tps.filter(isFilled),
-    fps: counts.fps.filter(isFilled),
+    thresholds: thresholds.slice(0, length),
+    tps: tps.slice(0, length),
+    fps: fps.slice(0, length),
   };
 }

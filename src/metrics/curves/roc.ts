@@ -1,3 +1,4 @@
+import { runSteps, type Steps } from '../../core/steps.js';
 import type { Interval } from '../../stats/intervals.js';
 import { sumBy } from '../matrix/outcomes.js';
 import { addAreaIntervals } from './area-intervals.js';
@@ -70,8 +71,8 @@ function defineBands(): BandDefinition {
   }));
 }
 
-function computeSourceCurves(source: ScoreSource, options: CurveOptions): RocCurve | RocCurves {
-  const result = computeCurves(source, options, {
+function* computeSourceCurves(source: ScoreSource, options: CurveOptions): Steps<RocCurve | RocCurves> {
+  const result = yield* computeCurves(source, options, {
     defaultCriterion: 'youden',
     createPoints,
     defineBands,
@@ -82,6 +83,11 @@ function computeSourceCurves(source: ScoreSource, options: CurveOptions): RocCur
   const { xs, ys } = averageCurves(classes.map(({ fpr, tpr }) => ({ xs: fpr, ys: tpr })));
   const auc = sumBy(classes, (curve) => curve.auc) / classes.length;
   return { classes, macro: { fpr: [0, ...xs], tpr: [0, ...ys], auc }, micro, auc };
+}
+
+/** The steps of `rocCurve` for one source. */
+export function* traceRocCurves(source: ScoreSource, options: CurveOptions): Steps<RocCurve | RocCurves> {
+  return yield* addAreaIntervals(yield* computeSourceCurves(source, options), source, 'aucInterval');
 }
 
 /**
@@ -104,7 +110,5 @@ export function rocCurve<Name>(
   options?: CurveOptions,
 ): Map<Name, RocCurve | RocCurves>;
 export function rocCurve(input: unknown, options: CurveOptions = {}): unknown {
-  return mapScoreSources(input, options, (source) =>
-    addAreaIntervals(computeSourceCurves(source, options), source, 'aucInterval'),
-  );
+  return mapScoreSources(input, options, (source) => runSteps(traceRocCurves(source, options)));
 }

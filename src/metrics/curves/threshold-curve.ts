@@ -1,3 +1,4 @@
+import { runSteps, type Steps } from '../../core/steps.js';
 import { computeFScore } from '../matrix/outcomes.js';
 import type { BandDefinition } from './bands.js';
 import type { BinaryScores, PerClassScores, ScoredSamples } from './binary-problem.js';
@@ -40,7 +41,11 @@ function defineBands(cutoffs: readonly number[]): BandDefinition {
   return { positions: cutoffs.toReversed(), sampleLines };
 }
 
-function computeSourceCurves(source: ScoreSource, options: CurveOptions): ThresholdCurve | OneVsRest<ThresholdCurve> {
+/** The steps of `computeThresholdCurve` for one source. */
+export function traceThresholdCurves(
+  source: ScoreSource,
+  options: CurveOptions,
+): Steps<ThresholdCurve | OneVsRest<ThresholdCurve>> {
   const describeDegenerate = (labels: string): string => `recall is undefined for ${labels} (no true sample)`;
   return computeCurves(source, options, {
     defaultCriterion: 'f1',
@@ -74,5 +79,5 @@ export function computeThresholdCurve<Name>(
   options?: CurveOptions,
 ): Map<Name, ThresholdCurve | OneVsRest<ThresholdCurve>>;
 export function computeThresholdCurve(input: unknown, options: CurveOptions = {}): unknown {
-  return mapScoreSources(input, options, computeSourceCurves);
+  return mapScoreSources(input, options, (source) => runSteps(traceThresholdCurves(source, options)));
 }

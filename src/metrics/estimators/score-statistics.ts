@@ -1,4 +1,4 @@
-import type { Steps } from '../../core/steps.js';
+import { PAUSE, type Steps } from '../../core/steps.js';
 import type { Label } from '../../labels/label.js';
 import { fitLogistic } from '../../stats/logistic.js';
 import { sumValues, sumWeighted } from '../../stats/sum.js';
@@ -14,7 +14,6 @@ import { countUnits, type RowDesign, type ScoreStatistic } from './linearization
 
 /** Rounded probabilities of one sample may miss a sum of 1 by this much. */
 const SUM_TOLERANCE = 0.02;
-const STEP = { completed: 0, total: 1, name: '' };
 
 function defineOverall(
   metric: MetricName,
@@ -27,7 +26,7 @@ function defineOverall(
     metric,
     value,
     *computeInfluence() {
-      yield STEP;
+      yield PAUSE;
       return computeInfluence();
     },
     countUnits: () => countUnits(design),
@@ -65,7 +64,7 @@ function* listRegressionStatistics(forecasts: Forecasts, epsilon: number, design
   }
   const statistics: ScoreStatistic[] = [];
   for (const metric of ['calibrationSlope', 'calibrationIntercept'] as const) {
-    yield STEP;
+    yield PAUSE;
     const fit = yield* fitLogistic(
       { predictors, outcomes, weights: design.weights },
       metric === 'calibrationIntercept',
@@ -103,7 +102,7 @@ function* listTopKStatistics(
     }
   };
   for (const [column, problem] of scores.problems.entries()) {
-    yield STEP;
+    yield PAUSE;
     addColumn(problem.scores, column);
   }
   return topK.map((k) =>
@@ -132,7 +131,7 @@ function* listProbabilityStatistics(
   if (kind === 'multilabel' || scores.areLogits) return [];
   const [sums, squares] = [0, 1].map(() => new Float64Array(design.weights.length));
   for (const { scores: values } of problems) {
-    yield STEP;
+    yield PAUSE;
     if (findNonProbability([values]) !== undefined) return [];
     addPowers(values, sums, squares);
   }
@@ -142,14 +141,14 @@ function* listProbabilityStatistics(
     kind === 'binary'
       ? sums.map((score, row) => (forecasts.outcomes[row] ? score : 1 - score))
       : findTrueScores(scores).trueScores;
-  yield STEP;
+  yield PAUSE;
   const epsilon = problems[0].scores instanceof Float32Array ? 2 ** -23 : Number.EPSILON;
   const losses = likelihoods.map((likelihood) => -Math.log(Math.min(1 - epsilon, Math.max(epsilon, likelihood))));
-  yield STEP;
+  yield PAUSE;
   const errors = likelihoods.map((likelihood, row) =>
     kind === 'binary' ? (1 - likelihood) ** 2 : (squares[row] - 2 * likelihood + 1) / (problems.length === 2 ? 2 : 1),
   );
-  yield STEP;
+  yield PAUSE;
   return [
     defineMean('logLoss', losses, design),
     defineMean('brier', errors, design),

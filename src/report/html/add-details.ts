@@ -2,7 +2,9 @@ import { createOptionError } from '../../core/diagnostics.js';
 import { formatInteger } from '../../core/format-value.js';
 import type { Phrase } from '../../core/locale.js';
 import { msg } from '../../core/message.js';
+import { type ProgressOptions, runStepsAsync, type Steps } from '../../core/steps.js';
 import type { PairingOptions } from '../../metrics/comparison/comparison-types.js';
+import { runAsPart } from '../../metrics/report/run-as-part.js';
 import { getRunLabels } from '../../metrics/run-access.js';
 import {
   listGroupEntries,
@@ -28,7 +30,7 @@ import { linkBlock } from './link-blocks.js';
 import { RowSource } from './row-source.js';
 import { MAX_GRID_CLASSES, RunExplorer, type RunView } from './run-explorer.js';
 
-export interface DetailOptions extends TextOptions, PairingOptions {
+export interface DetailOptions extends TextOptions, PairingOptions, ProgressOptions {
   runs: RunSet;
   isComparison: boolean;
   /** Whether the comparison left out the ids that only the new run has. */
@@ -173,26 +175,34 @@ export async function addDetails(document: ReportDocument, options: DetailOption
   const classCount = Math.max(...models.map(({ run }) => getRunLabels(run).length));
   const maxFolds = Math.min(MAX_FOLDS, Math.floor(MAX_FOLD_CELLS / Math.min(classCount, MAX_GRID_CLASSES) ** 2));
   const maxModels = Math.max(1, Math.min(maxFolds, Math.floor(MAX_CLASS_PANELS / classCount)));
-  const explore = (
+  function* explore(
     views: readonly ViewInput[],
     maxCount: number,
     rowBudget: number,
     isRowOrderShared: boolean,
-  ): Map<string, RunExplorer> => {
+  ): Steps<Map<string, RunExplorer>> {
     const shown = sortViews(views, groupRows, options).slice(0, maxCount);
-    const entries = shown.flatMap((view) => {
-      const explorer = RunExplorer.create(
+    const explorers = new Map<string, RunExplorer>();
+    for (const [completed, view] of shown.entries()) {
+      const steps = RunExplorer.create(
         { ...view, rowBudget: rowBudget / shown.length },
         { ...options, isRowOrderShared },
         notation,
       );
-      return explorer ? [[view.name, explorer] as const] : [];
-    });
-    return new Map(entries);
-  };
-  const modelExplorers = explore(models, maxModels, MODEL_ROW_BUDGET, options.runs.sources.length === 1);
+      const explorer = yield* runAsPart(steps, { completed, total: shown.length, name: view.name });
+      if (explorer) explorers.set(view.name, explorer);
+    }
+    return explorers;
+  }
+  const modelExplorers = await runStepsAsync(
+    explore(models, maxModels, MODEL_ROW_BUDGET, options.runs.sources.length === 1),
+    options,
+  );
   const onlyModel = modelExplorers.get('');
-  const sliceExplorers = explore(slices, maxFolds, GROUP_ROW_BUDGET, onlyModel?.examples?.isPaired ?? false);
+  const sliceExplorers = await runStepsAsync(
+    explore(slices, maxFolds, GROUP_ROW_BUDGET, onlyModel?.examples?.isPaired ?? false),
+    options,
+  );
   const added = [
     ...(onlyModel
       ? listModelBlocks(onlyModel, options, notation)

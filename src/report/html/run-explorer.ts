@@ -1,4 +1,5 @@
 import { formatFixed } from '../../core/number-format.js';
+import type { Steps } from '../../core/steps.js';
 import type { Label } from '../../labels/label.js';
 import { findChangedRows } from '../../metrics/comparison/changed-rows.js';
 import type { PairingRules } from '../../metrics/comparison/pair-runs.js';
@@ -35,20 +36,20 @@ const MAX_CONFUSION_ROWS = 5;
 /** With more classes, a class's panel has rows only of its own samples; the others are in the panel of their class. */
 const MAX_FALSE_EXAMPLE_CLASSES = 200;
 
-function createExamples(
+function* createExamples(
   { run, baseRun, source }: RunView,
   { getName }: ComparedCounts,
   pairing: PairingRules,
   notation: Notation,
-): Examples | undefined {
+): Steps<Examples | undefined> {
   const samples = getSampleView(run);
   if (!samples || !source) return undefined;
-  const changedRows = baseRun && findChangedRows(baseRun, run, pairing);
+  const changedRows = baseRun && (yield* findChangedRows(baseRun, run, pairing));
   const baseSamples = changedRows && baseRun && getSampleView(baseRun);
   if ('unit' in run && run.unit)
     return createSubjectExamples({ samples, baseSamples, unit: run.unit, source, getName }, notation);
   const paired = baseSamples && changedRows && { samples: baseSamples, changedRows };
-  return createSampleExamples({ samples, paired, source, getName }, notation);
+  return yield* createSampleExamples({ samples, paired, source, getName }, notation);
 }
 
 function formatRate(count: number, total: number): string {
@@ -57,7 +58,6 @@ function formatRate(count: number, total: number): string {
 
 /** Builds the tables of one run whose cells open a panel of counts and example rows. */
 export class RunExplorer {
-  readonly examples: Examples | undefined;
   private readonly confusions: Confusion[];
   private readonly confusionsByActual: Map<ClassKey, Confusion[]>;
   private readonly confusionsByPredicted: Map<ClassKey, Confusion[]>;
@@ -68,10 +68,9 @@ export class RunExplorer {
   private constructor(
     private readonly view: RunView,
     private readonly compared: ComparedCounts,
-    pairing: PairingRules,
+    readonly examples: Examples | undefined,
     private readonly notation: Notation,
   ) {
-    this.examples = createExamples(view, compared, pairing, notation);
     this.confusions = listConfusions(compared);
     this.confusionsByActual = Map.groupBy(this.confusions, ({ actual }) => actual);
     this.confusionsByPredicted = Map.groupBy(this.confusions, ({ predicted }) => predicted);
@@ -79,9 +78,10 @@ export class RunExplorer {
   }
 
   /** Undefined for scores without predicted labels. */
-  static create(view: RunView, pairing: PairingRules, notation: Notation): RunExplorer | undefined {
+  static *create(view: RunView, pairing: PairingRules, notation: Notation): Steps<RunExplorer | undefined> {
     const compared = compareCounts(view, notation);
-    return compared && new RunExplorer(view, compared, pairing, notation);
+    if (!compared) return undefined;
+    return new RunExplorer(view, compared, yield* createExamples(view, compared, pairing, notation), notation);
   }
 
   get hasGrid(): boolean {

@@ -1,3 +1,4 @@
+import { type Steps, visitRanges } from '../../core/steps.js';
 import { type ChangedRow, getRowIndex } from '../../metrics/comparison/changed-rows.js';
 import { isCorrectSample, type SampleValue, type SampleView } from '../../metrics/run-access.js';
 import { type ClassKey, forEachSampleCell } from '../cell-counts.js';
@@ -30,36 +31,39 @@ function createBuckets(capacity: number): Buckets {
 }
 
 /** A row that broke or was fixed is listed in each cell that it left or entered. */
-function sortIntoBuckets(
+function* sortIntoBuckets(
   { samples, paired }: SampleExampleInput,
   changes: ReadonlyMap<number | undefined, ChangedRow>,
-): { cells: CellMap<Buckets>; run: Buckets } {
+): Steps<{ cells: CellMap<Buckets>; run: Buckets }> {
   const cells = new CellMap(() => createBuckets(MAX_CELL_ROWS));
   const run = createBuckets(MAX_RUN_ROWS);
-  for (let sample = 0, { length } = samples.yTrue; sample < length; sample++) {
-    if (samples.sampleWeight?.[sample] === 0) continue;
+  const addSample = (sample: number): void => {
+    if (samples.sampleWeight?.[sample] === 0) return;
     const changed = changes.get(sample);
     if (!paired || !changed) {
       forEachSampleCell(samples, sample, (actual, predicted) =>
         cells.getValue(actual, predicted).unchanged.add(sample),
       );
       if (!paired && !isCorrectSample(samples, sample)) run.unchanged.add(sample);
-      continue;
+      return;
     }
     const [before, after] = [new Set<Buckets>(), new Set<Buckets>()];
     forEachSampleCell(paired.samples, changed.baseSample as number, (...cell) => before.add(cells.getValue(...cell)));
     forEachSampleCell(samples, sample, (...cell) => after.add(cells.getValue(...cell)));
     for (const buckets of [run, ...before.symmetricDifference(after)]) buckets[changed.change].add(sample);
-  }
+  };
+  yield* visitRanges(samples.yTrue.length, (start, end) => {
+    for (let sample = start; sample < end; sample++) addSample(sample);
+  });
   return { cells, run };
 }
 
 /** Examples where each source row is one sample. They are spread across the file. */
-export function createSampleExamples(input: SampleExampleInput, notation: Notation): Examples {
+export function* createSampleExamples(input: SampleExampleInput, notation: Notation): Steps<Examples> {
   const { samples, paired, source, getName } = input;
   const { strings } = notation;
   const changes = new Map(paired?.changedRows.map((row) => [row.nextSample, row]));
-  const { cells, run } = sortIntoBuckets(input, changes);
+  const { cells, run } = yield* sortIntoBuckets(input, changes);
   const formatValue = (value: SampleValue): string => {
     if (!Array.isArray(value)) return getName(value === null ? null : String(value));
     return value.map((label) => getName(String(label))).join(strings.comma) || strings.none;

@@ -1,5 +1,7 @@
+import { createRequire } from 'node:module';
 import { expect, test } from 'vitest';
 import { runSteps, runStepsAsync } from '../../../src/core/steps';
+import type * as Library from '../../../src/index';
 import type { BinaryProblem } from '../../../src/metrics/curves/binary-problem';
 import { type CountJob, countClaimedProblems, startPooledCount } from '../../../src/metrics/curves/shared-count';
 
@@ -41,4 +43,16 @@ test('the main thread counts again if the worker fails after it claimed problems
     },
   });
   expect(await runStepsAsync(count, {})).toEqual(expected);
+});
+
+test('a report of 8 million scores from a tensor has the micro average of the synchronous call', async () => {
+  const { evaluateRuns, rocCurve } = createRequire(import.meta.url)('../../../dist/index.js') as typeof Library;
+  const [rowCount, classCount] = [80_000, 100];
+  const yTrue = Int32Array.from({ length: rowCount }, (_, row) => row % classCount);
+  const data = new Float32Array(rowCount * classCount);
+  for (let i = 0; i < data.length; i++) data[i] = (Math.imul(i, 0x9e3779b1) >>> 20) - 100;
+  for (const [row, label] of yTrue.entries()) data[row * classCount + label] += 1000;
+  const yScore = { data, dims: [rowCount, classCount] };
+  const result = await evaluateRuns({ true: yTrue, score: yScore });
+  expect(result.micro?.auc).toBeCloseTo(rocCurve({ yTrue, yScore }).micro.auc, 12);
 });
