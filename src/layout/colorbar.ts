@@ -47,7 +47,8 @@ export function layoutColorbar(
     getHeight(box),
     tickFormat && TICK_FORMATS[tickFormat],
   );
-  const cells = new Uint16Array(colors.length).map((_, row) => colors.length - 1 - row);
+  const cells = new Uint16Array(colors.length);
+  for (let row = 0; row < colors.length; row++) cells[row] = colors.length - 1 - row;
   const block = measureText(style.font, offset, { horizontal: 'right', vertical: 'baseline' });
   const texts = offset ? [{ block, x: box.x1, y: box.y1 + getLength(style, 'offsetPad') }] : [];
   const marks: Drawing['marks'] = [{ kind: 'grid', box, rows: colors.length, columns: 1, cells, palette: colors }];

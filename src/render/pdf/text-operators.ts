@@ -5,8 +5,10 @@ import { formatDecimal } from '../notation.js';
 import { formatGlyphCode, getGlyphWidth, type UsedGlyphs } from './embed-font.js';
 import { encodeUtf16Hex } from './objects.js';
 
+const CHANNEL_DECIMALS = Array.from({ length: 256 }, (_, byte) => formatDecimal(byte / 255, 1e4));
+
 export function formatRgb(color: Color): string {
-  return [16, 8, 0].map((shift) => formatDecimal(((color >> shift) & 255) / 255, 1e4)).join(' ');
+  return `${CHANNEL_DECIMALS[color >> 16]} ${CHANNEL_DECIMALS[(color >> 8) & 255]} ${CHANNEL_DECIMALS[color & 255]}`;
 }
 
 interface LineOperators {

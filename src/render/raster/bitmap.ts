@@ -35,13 +35,16 @@ export function setPixel(bytes: Buffer, channels: number, byteOffset: number, co
   if (channels === 4) bytes[byteOffset + 3] = 255;
 }
 
+/** Adds a coverage to a pixel's alpha, and returns the new colour's share of the result. */
+function blendAlpha(bytes: Buffer, alphaOffset: number, coverage: number): number {
+  if (bytes[alphaOffset] === 255) return coverage;
+  bytes[alphaOffset] = coverage + Math.round((bytes[alphaOffset] * (255 - coverage)) / 255);
+  return Math.round((coverage * 255) / bytes[alphaOffset]);
+}
+
 /** Lays a colour over a pixel, with a coverage from 1 to 255. */
 export function blendPixel(bytes: Buffer, channels: number, byteOffset: number, color: Color, coverage: number): void {
-  let share = coverage;
-  if (channels === 4 && bytes[byteOffset + 3] < 255) {
-    bytes[byteOffset + 3] = coverage + Math.round((bytes[byteOffset + 3] * (255 - coverage)) / 255);
-    share = Math.round((coverage * 255) / bytes[byteOffset + 3]);
-  }
+  const share = channels === 4 ? blendAlpha(bytes, byteOffset + 3, coverage) : coverage;
   // Times 257 and over 65,536 is over 255.
   const over = share * 257;
   const under = 0xffff - over;
