@@ -87,11 +87,11 @@ function listNamedReports(report: AnyReport, { strings }: Notation): NamedReport
   return [...(overall ? [{ name: strings.overall, report: overall }] : []), ...models, ...slices];
 }
 
-function listMarkdownMatrix({ format, runs }: DocumentOptions, notation: Notation): TableBlock[] {
+function listMarkdownMatrix({ format, runs, normalize }: DocumentOptions, notation: Notation): TableBlock[] {
   const models = format === 'markdown' && runs ? listModelEntries(runs) : [];
   const matrix = models.length === 1 ? (models[0].run as Partial<Run>).matrix : undefined;
   if (!matrix || matrix.labels.length > MAX_MARKDOWN_CLASSES) return [];
-  return listMatrixTables([matrix], {}, notation).map((table) => ({ ...table, needsTitle: true }));
+  return listMatrixTables([matrix], { normalize }, notation).map((table) => ({ ...table, needsTitle: true }));
 }
 
 /** Of the metrics and averages that the tables show. */

@@ -13,6 +13,7 @@ import {
 import type { OptionSchema } from '../core/options.js';
 import type { Names } from '../labels/names.js';
 import type { GateResult } from '../metrics/gates/gate-types.js';
+import type { Normalization } from '../metrics/matrix/matrix.js';
 import { METRIC_OPTIONS } from '../metrics/report/report-types.js';
 import type { RunSet, SourceDescription } from '../metrics/run-set.js';
 
@@ -59,6 +60,8 @@ export interface OutputOptions {
 /** What a result of `evaluateRuns` or `compareRuns` adds to its metrics. */
 export interface DocumentOptions extends TextOptions, OutputOptions {
   sources?: readonly SourceDescription[] | undefined;
+  /** For the matrix in a Markdown report. */
+  normalize?: Normalization | undefined;
   /** Absent for a result that went through JSON. */
   runs?: RunSet | undefined;
 }

@@ -267,3 +267,24 @@ test('validation data of one class selects no threshold', async () => {
   const options = { threshold: 'youden', thresholdFrom: toText('true,score', '1,0.9', '1,0.1') };
   await expectError(() => evaluate(toText('true,score', '1,0.9', '0,0.1'), options), /samples of 1 class/);
 });
+
+describe('a file of true labels', () => {
+  test.each(['filename', 'customer_id'])('in another order needs id, with a shared %s', async (heading) => {
+    const trueFile = toText(`${heading},label`, 'x,a', 'y,b');
+    const predictions = toText(`${heading},pred`, 'y,b', 'x,a');
+    await expectError(() => evaluate(predictions, { trueFile }), /line 2: .* another order; .* in `id`/);
+    expect((await evaluate(predictions, { trueFile, id: heading })).accuracy).toBe(1);
+    expect((await evaluate(toText(`${heading},pred`, 'x,a', 'y,b'), { trueFile })).accuracy).toBe(1);
+  });
+
+  test('does not supply the predictions', async () => {
+    const trueFile = toText('id,label,pred', '1,0,1', '2,1,0');
+    const report = await evaluate(toText('id,score', '2,0.9', '1,0.1'), { trueFile });
+    expect([report.accuracy, report.auc]).toEqual([undefined, 1]);
+  });
+});
+
+test('the matrix of a Markdown report follows normalize', async () => {
+  const result = await evaluate(toText('true,pred', 'a,a', 'a,b', 'b,b'), { normalize: 'true' });
+  expect(String(await renderReport(result, { format: 'markdown' }))).toMatch(/\| b +\| +0\.0000 \| +1\.0000 \|/);
+});

@@ -1,11 +1,11 @@
-import { createInputError, emitWarning } from '../../core/diagnostics.js';
+import { createInputError } from '../../core/diagnostics.js';
 import { formatInteger, formatList, quoteValue } from '../../core/format-value.js';
 import { msg } from '../../core/message.js';
 import { type Batch, getColumnNames, type Table } from '../../io/table.js';
 import { addDistinctIds, IdIndex } from '../../labels/id-index.js';
 import type { ColumnRef } from '../../tasks/model-columns.js';
 import { selectRows } from '../../tasks/row-selection.js';
-import type { ReadOptions } from '../read-options.js';
+import { type ReadOptions, toList } from '../read-options.js';
 import { normalizeId, throwRepeatedId } from '../scan/normalize-id.js';
 import {
   createMissingColumnError,
@@ -14,6 +14,7 @@ import {
   isConventionalName,
 } from '../schema/column-names.js';
 import { createColumnRef, findColumn, getCells } from '../schema/column-ref.js';
+import { JoinCheck, listCheckedColumns } from './check-join.js';
 import type { OpenedTable } from './open-input.js';
 
 /** The cells of some columns of the true table, and the row of each id. */
@@ -25,7 +26,7 @@ interface TrueRows {
 
 /** Labels repeat, so equal cells share one string. Past this many, a column is not one of labels. */
 const MAX_SHARED_CELLS = 50_000;
-const TOKEN_COLUMN = 'tokens';
+const MODEL_ROLES = ['pred', 'score', 'predScore'] as const;
 
 async function readTrueRows(table: Table, names: readonly string[], idRef: ColumnRef | undefined): Promise<TrueRows> {
   const columns = new Map(names.map((name): [string, unknown[]] => [name, []]));
@@ -110,26 +111,6 @@ class RowMatcher {
   }
 }
 
-/** A function that warns once if a sentence of the predictions has other tokens than the one joined to it. */
-function createTokenCheck(
-  trueFile: string,
-  options: ReadOptions,
-): (batch: Batch, trueCells: ArrayLike<unknown>) => void {
-  let hasWarned = false;
-  return (batch, trueCells) => {
-    if (hasWarned) return;
-    const cells = batch.getCells(TOKEN_COLUMN);
-    const row = Array.from(cells).findIndex((cell, i) => String(cell) !== String(trueCells[i]));
-    if (row < 0) return;
-    hasWarned = true;
-    emitWarning(
-      options,
-      `the tokens are ${quoteValue(cells[row])}, and in ${trueFile} ${quoteValue(trueCells[row])}; check that both files have the same sentences in the same order`,
-      batch.locate(row),
-    );
-  };
-}
-
 /** The predictions with the columns of the true table beside them. */
 export function joinTables(
   predictions: Table,
@@ -166,15 +147,20 @@ export function joinTables(
   const joinedTrueName = getColumnNames(predictions).includes(trueRef.column)
     ? `${trueRef.column} (true)`
     : trueRef.column;
+  // The true table may be another model's file, whose predictions and scores are not this one's.
+  const statedNames = [options.pred, options.score, options.predScore].flatMap((names) => toList(names || undefined));
+  const isModelOutput = (name: string): boolean =>
+    !statedNames.includes(name) && MODEL_ROLES.some((role) => isConventionalName(name, role));
   const addedColumns = truth.columns.filter(
-    ({ name }) => name === trueRef.column || !getColumnNames(predictions).includes(name),
+    ({ name }) => name === trueRef.column || !(getColumnNames(predictions).includes(name) || isModelOutput(name)),
   );
   const sourceNames = new Map(addedColumns.map(({ name }) => [name === trueRef.column ? joinedTrueName : name, name]));
   const joinedNames = [...sourceNames.keys()];
-  const hasTokens =
-    options.task === 'spans' && [predictions, truth].every((input) => getColumnNames(input).includes(TOKEN_COLUMN));
-  const checkedNames = hasTokens ? [TOKEN_COLUMN] : [];
-  const checkTokens = createTokenCheck(truth.name, options);
+  const sharedHeadings = headings.filter(
+    (name) => trueHeadings.includes(name) && ![trueRef.column, pred].includes(name),
+  );
+  const checkedNames = listCheckedColumns(sharedHeadings, Boolean(isJoinedById), options);
+  const joinCheck = new JoinCheck(checkedNames, truth.name, options);
 
   const table: Table = {
     name: predictions.name,
@@ -196,7 +182,7 @@ export function joinTables(
         ownNames.size > 0 ? ownNames : new Set([predictions.columns[0].name]),
       )) {
         const rows = matcher.match(batch);
-        if (hasTokens) checkTokens(batch, selectRows(trueRows.columns.get(TOKEN_COLUMN) as unknown[], rows));
+        joinCheck.checkBatch(batch, trueRows.columns, rows);
         const joinCells =
           (getOwnCells: Batch['getCells']): Batch['getCells'] =>
           (name) => {
