@@ -5,6 +5,7 @@ const FNV_PRIME = 0x01000193;
 const MIN_SLOT_COUNT = 1024;
 /** Small enough for the slots and characters that a batch touches to stay in the processor's cache. */
 const BATCH_LENGTH = 1024;
+const MAX_EXPECTED_LENGTH = 64;
 const TEXT_ENCODER = new TextEncoder();
 
 function ensureLength<Values extends Uint8Array | Uint16Array | Uint32Array>(values: Values, length: number): Values {
@@ -71,7 +72,7 @@ export class IdIndex {
   private readonly ids: PackedIds;
   private readonly batch = new IdBatch();
 
-  constructor(expectedSize = 0) {
+  constructor(private readonly expectedSize = 0) {
     this.slots = new Int32Array(2 * Math.max(MIN_SLOT_COUNT, 2 ** Math.ceil(Math.log2(2 * expectedSize + 1))));
     this.ids = { characters: new Uint16Array(), offsets: new Uint32Array(expectedSize + 1) };
   }
@@ -125,7 +126,11 @@ export class IdIndex {
     const { batch, ids } = this;
     while (4 * (this.size + batch.length) > this.slots.length) this.rehash();
     ids.offsets = ensureLength(ids.offsets, this.size + batch.length + 1);
-    ids.characters = ensureLength(ids.characters, ids.offsets[this.size] + batch.offsets[batch.length]);
+    const batchLength = batch.offsets[batch.length];
+    // The first batch predicts the mean length of an id.
+    const expectedLength =
+      this.size === 0 ? this.expectedSize * Math.min(MAX_EXPECTED_LENGTH, Math.ceil(batchLength / batch.length)) : 0;
+    ids.characters = ensureLength(ids.characters, Math.max(expectedLength, ids.offsets[this.size] + batchLength));
     const { slots } = this;
     const { characters, offsets } = ids;
     const { characters: batchCharacters, offsets: batchOffsets, hashes } = batch;

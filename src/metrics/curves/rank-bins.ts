@@ -68,20 +68,30 @@ export class RankBins {
     }
   }
 
+  /** Counts the scores that are not below all positives. `buffer` is working memory. */
+  private countScores(
+    scores: BinaryProblem['scores'],
+    buffer: Float64Array,
+    rangeCounts: Int32Array,
+    binCounts: Float64Array,
+  ): void {
+    for (let start = 0; start < scores.length; start += CHUNK_LENGTH) {
+      const count = copyHighScores(scores.subarray(start, start + CHUNK_LENGTH), this.positiveScores[0], buffer);
+      this.countRanges(buffer, count, rangeCounts, binCounts);
+    }
+  }
+
   /**
    * The weights in each bin. Without sample weights, this is several times as fast as `addScores`.
    * @param indices Of the problems to count.
    */
   *sumWeights(problems: readonly BinaryProblem[], indices: Iterable<number> = problems.keys()): Steps<BinWeights> {
-    const { table, binCount, positiveScores } = this;
+    const { table, binCount } = this;
     const binWeights = createBinWeights(binCount);
     const { positive, negative } = binWeights;
     const [{ weights, scores: firstScores }] = problems;
     const minima = new Float64Array(weights ? binCount : 0);
-    // -1 marks a range that has a positive.
-    const rangeCounts = new Int32Array(table.length - 1);
-    for (let range = 0; range < rangeCounts.length; range++)
-      rangeCounts[range] = table[range] < table[range + 1] ? -1 : 0;
+    const rangeCounts = createRangeCounts(table);
     const highScores = new Float64Array(Math.min(CHUNK_LENGTH, firstScores.length));
     let scoreCount = 0;
     for (const index of indices) {
@@ -93,15 +103,11 @@ export class RankBins {
       }
       const { scores, positiveRows } = problem;
       scoreCount += scores.length;
-      for (let start = 0; start < scores.length; start += CHUNK_LENGTH) {
-        const count = copyHighScores(scores.subarray(start, start + CHUNK_LENGTH), positiveScores[0], highScores);
-        this.countRanges(highScores, count, rangeCounts, negative);
-      }
+      this.countScores(scores, highScores, rangeCounts, negative);
       for (const row of positiveRows) positive[this.getBin(scores[row])]++;
     }
     if (weights) return binWeights;
-    for (let range = 0; range < rangeCounts.length; range++)
-      negative[2 * table[range]] += Math.max(0, rangeCounts[range]);
+    addRangeCounts(rangeCounts, table, negative);
     negative[0] += scoreCount - sumValues(negative);
     for (let bin = 1; bin < binCount; bin += 2) negative[bin] -= positive[bin];
     return binWeights;
@@ -147,15 +153,44 @@ export class RankBins {
   }
 }
 
-/** Copies the scores of at least `cutoff`, and returns their count. Writing every score has no branch to mispredict. */
+/** Zero for each range, or -1 if it has a positive. */
+function createRangeCounts(table: Uint32Array): Int32Array {
+  const rangeCounts = new Int32Array(table.length - 1);
+  for (let range = 0; range < rangeCounts.length; range++) if (table[range] < table[range + 1]) rangeCounts[range] = -1;
+  return rangeCounts;
+}
+
+function addRangeCounts(rangeCounts: Int32Array, table: Uint32Array, binCounts: Float64Array): void {
+  for (let range = 0; range < rangeCounts.length; range++)
+    if (rangeCounts[range] > 0) binCounts[2 * table[range]] += rangeCounts[range];
+}
+
+/**
+ * Copies the scores of at least `cutoff`, and returns their count. A read may have to wait for the address of an earlier
+ * write, so four are read at a time; that is up to four times as fast. Writing all four has no branch to mispredict.
+ */
 function copyHighScores(scores: ArrayLike<number>, cutoff: number, output: Float64Array): number {
   // The conversions keep V8 from checking the type of `cutoff`, and `count` for overflow, on each row.
   const minScore = +cutoff;
+  const { length } = scores;
   let count = 0;
-  for (let row = 0, { length } = scores; row < length; row++) {
-    const score = scores[row];
-    output[count] = score;
-    count = (count + +(score >= minScore)) | 0;
+  let row = 0;
+  for (; row < length % 4; row++) if (scores[row] >= minScore) output[count++] = scores[row];
+  for (; row < length; row += 4) {
+    const first = scores[row];
+    const second = scores[row + 1];
+    const third = scores[row + 2];
+    const fourth = scores[row + 3];
+    const secondIndex = (count + +(first >= minScore)) | 0;
+    const thirdIndex = (secondIndex + +(second >= minScore)) | 0;
+    const fourthIndex = (thirdIndex + +(third >= minScore)) | 0;
+    const end = (fourthIndex + +(fourth >= minScore)) | 0;
+    if (end === count) continue;
+    output[count] = first;
+    output[secondIndex] = second;
+    output[thirdIndex] = third;
+    output[fourthIndex] = fourth;
+    count = end;
   }
   return count;
 }
