@@ -1,3 +1,4 @@
+import { BoundedCache } from '../core/bounded-cache.js';
 import { createNumberFormat } from '../core/number-format.js';
 import { getEmPixels } from '../text/line.js';
 import { type Axis, type Side, TICK_ALIGNMENT } from './axis.js';
@@ -17,7 +18,20 @@ const PROBIT_TICKS = [
   [0.01, 0.5, 0.99],
 ];
 
-function createTickLabels(scale: Scale, capacity: number): TickLabels & { values: number[] } {
+type LabeledTicks = TickLabels & { values: number[] };
+
+/** The fitter asks for the same ticks for each frame that it tries. */
+const linearTickCache = new BoundedCache<string, LabeledTicks>(64);
+
+function getLinearTickLabels(min: number, max: number, capacity: number): LabeledTicks {
+  const key = `${min} ${max} ${Math.floor(capacity)}`;
+  const cached = linearTickCache.get(key);
+  if (cached) return cached;
+  const values = computeLinearTicks(min, max, capacity);
+  return linearTickCache.set(key, { values, ...formatTickLabels(values, min, max) });
+}
+
+function createTickLabels(scale: Scale, capacity: number): LabeledTicks {
   const [min, max] = scale.domain;
   if (scale.kind === 'probit') {
     const getPosition = mapToRange(scale, 0, capacity);
@@ -28,8 +42,7 @@ function createTickLabels(scale: Scale, capacity: number): TickLabels & { values
   }
   const logValues = scale.kind === 'log' ? computeLogTicks(min, max, capacity) : [];
   if (logValues.length > 1) return { values: logValues, labels: logValues.map(createNumberFormat('.7g')), offset: '' };
-  const values = computeLinearTicks(min, max, capacity);
-  return { values, ...formatTickLabels(values, min, max) };
+  return getLinearTickLabels(min, max, capacity);
 }
 
 /** The ticks of an axis `length` pixels long, and their offset text. */

@@ -67,6 +67,8 @@ function compositePixels(raster: Raster, region: Box, data: Uint8ClampedArray): 
   const width = region.x1 - region.x0;
   const pixelCount = width * (region.y1 - region.y0);
   const pixels = new Int32Array(data.buffer, data.byteOffset, pixelCount);
+  const start = getByteOffset(raster, region.x0, region.y0);
+  const rowGap = getByteOffset(raster, region.x0, region.y0 + 1) - start - width * channels;
   for (let pixel = 0; pixel < pixelCount; pixel++) {
     // Most of the canvas is transparent, and is skipped four pixels at a time.
     while (pixel + 4 < pixelCount && (pixels[pixel] | pixels[pixel + 1] | pixels[pixel + 2] | pixels[pixel + 3]) === 0)
@@ -75,7 +77,7 @@ function compositePixels(raster: Raster, region: Box, data: Uint8ClampedArray): 
     if (alpha === 0) continue;
     const row = Math.floor(pixel / width);
     const color = (data[4 * pixel] << 16) | (data[4 * pixel + 1] << 8) | data[4 * pixel + 2];
-    blendPixel(bytes, channels, getByteOffset(raster, region.x0 + pixel - row * width, region.y0 + row), color, alpha);
+    blendPixel(bytes, channels, start + pixel * channels + row * rowGap, color, alpha);
   }
 }
 
