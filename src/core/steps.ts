@@ -60,7 +60,8 @@ export async function runStepsAsync<Result>(
     if (Date.now() < deadline) continue;
     const { completed, total, name } = step.value;
     onProgress?.(completed, total, { kind: 'compute', name });
-    await new Promise((resolve) => setTimeout(resolve));
+    // A timeout idles for at least a millisecond, but browsers have no `setImmediate`.
+    await new Promise((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve));
     deadline = Date.now() + EVENT_LOOP_INTERVAL_MS;
   }
 }
