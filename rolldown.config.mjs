@@ -3,14 +3,14 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { defineConfig } from 'rolldown';
 import { minifySync, transformSync } from 'rolldown/utils';
-import { createChunkNamer } from './scripts/chunk-groups.mjs';
-import { DEPENDENCY_PLUGINS } from './scripts/patch-dependencies.mjs';
+import { createChunkNamer } from './rolldown.chunks.mjs';
+import { DEPENDENCY_PLUGINS } from './rolldown.patches.mjs';
 
 const { resolve } = createRequire(import.meta.url);
 const { dependencies, peerDependencies, engines } = JSON.parse(readFileSync('package.json', 'utf8'));
 
-// Every figure or CSV file needs these, and resolving a package takes longer than compiling it from the cache.
-const BUNDLED_DEPENDENCIES = ['harfbuzzjs', 'papaparse'];
+// Dev dependencies are bundled. So is the wrapper of harfbuzzjs, which stays a dependency for its subsetter.
+const BUNDLED_DEPENDENCIES = ['harfbuzzjs'];
 
 // The font packages hold every weight and are huge, so only these files ship.
 const FONT_FILES = {
