@@ -167,7 +167,8 @@ class TableReader {
     if (request.rows || request.columns?.length) {
       const { checkColumns, createRowReader } = await import('./read-rows.js');
       await checkColumns(this.opened.table, request.columns ?? []);
-      if (request.rows) for (const { run } of entries) run.readRows = createRowReader(table);
+      const readRows = request.rows ? createRowReader(table, this.opened.files) : undefined;
+      if (readRows) for (const { run } of entries) run.readRows = readRows;
     }
     const { files } = this.opened;
     const source = {

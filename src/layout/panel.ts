@@ -51,7 +51,7 @@ export interface FitProblem {
   shrinksContent?: boolean;
 }
 
-/** Panels with the same axes, which are labelled alike. */
+/** Panels with the same axes, which get identical tick labels. */
 export interface PanelGroup {
   panels: readonly Panel[];
   /** A frame's height over its width. */

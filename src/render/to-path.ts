@@ -95,7 +95,7 @@ export function toPath(mark: Shape | Rule): Path {
 
 export type Layer = Exclude<Mark, Text> | { kind: 'texts'; texts: Text[] };
 
-/** The marks in order, with consecutive texts gathered, since each back end draws those together. */
+/** The marks in order, with consecutive texts batched, since each back end draws those together. */
 export function groupTexts(marks: readonly Mark[]): Layer[] {
   const layers: Layer[] = [];
   for (const mark of marks) {

@@ -1,5 +1,5 @@
 const AVERAGE = '((macro|micro|weighted|samples|宏平均|微平均|加权平均|样本平均) )?';
-/** The metrics that can open a table with no heading line, as version 0.1 wrote it. */
+/** The metrics that can open a table with no heading line, as version 0.2 wrote it. */
 const METRIC = `(${[
   'precision|recall|specificity|sensitivity|ppv|npv|f[\\d.]+|f-beta|dice|jaccard|iou|lr[+-]|\\w+ likelihood ratio',
   '(balanced |subset |top-\\d+ )?accuracy|mcc|(linear |quadratic )?kappa|(hamming|log) loss|auc|ap|average precision',

@@ -1,6 +1,9 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { evaluateRuns, readErrorRows, renderErrorRows } from 'confmat';
 import { expect, test } from 'vitest';
 import { expectError, IGNORE_WARNINGS } from '../support/expect';
+import { createTempDirectory } from '../support/files';
 
 const evaluate = (input, options = {}) => evaluateRuns(input, { ...options, ...IGNORE_WARNINGS });
 const renderText = async (result, options) => (await Array.fromAsync(renderErrorRows(result, options))).join('');
@@ -46,4 +49,11 @@ test.each([
 ])('a result without rows gives an error that names the cause', async (input, options, pattern) => {
   const result = await evaluate(input, options);
   await expectError(() => renderText(result), pattern);
+});
+
+test('the rows of a file that changed after its evaluation are refused', async () => {
+  const path = join(createTempDirectory({ 'a.csv': 'y_true,y_pred\na,b\nb,b\n' }), 'a.csv');
+  const result = await evaluate(path);
+  writeFileSync(path, 'y_true,y_pred\nb,b\nb,b\na,b\n');
+  await expectError(() => renderText(result), /a\.csv: the file changed/);
 });

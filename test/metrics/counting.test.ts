@@ -46,7 +46,7 @@ test('labels select and order, and warn of what is left out', () => {
   ]);
 });
 
-test('typed arrays, one-hot rows and scores count alike', () => {
+test('typed arrays, one-hot rows and scores give equal counts', () => {
   const expected = [
     [1, 0],
     [1, 1],
@@ -133,15 +133,15 @@ test('a weight equals repeating the row, and a weight of zero dropping it', () =
   );
 });
 
-test('batches, shards and the stored form all give the matrix of the whole', () => {
+test('batches, shards and the stored form all give the matrix of all rows', () => {
   return fc.assert(
     fc.property(fc.array(samples, { minLength: 1, maxLength: 4 }), (shards) => {
-      const whole = confusionMatrix(toColumns(shards.flat()));
+      const combined = confusionMatrix(toColumns(shards.flat()));
       const accumulator = new ConfusionAccumulator();
       for (const shard of shards) accumulator.add(toColumns(shard));
-      expect(accumulator.matrix()).toEqual(whole);
-      expect(mergeMatrices(shards.map((shard) => confusionMatrix(toColumns(shard))))).toEqual(whole);
-      const some = confusionMatrix({ ...toColumns(shards.flat()), labels: [whole.labels[0]], ...IGNORE_WARNINGS });
+      expect(accumulator.matrix()).toEqual(combined);
+      expect(mergeMatrices(shards.map((shard) => confusionMatrix(toColumns(shard))))).toEqual(combined);
+      const some = confusionMatrix({ ...toColumns(shards.flat()), labels: [combined.labels[0]], ...IGNORE_WARNINGS });
       expect(confusionMatrixFromJSON(JSON.parse(JSON.stringify(some)))).toEqual(some);
     }),
   );
@@ -150,8 +150,8 @@ test('batches, shards and the stored form all give the matrix of the whole', () 
 test.each([
   ['small numbers', (k) => k],
   ['a late number out of the small range', (k, i) => (i === 299_999 ? -5 : k)],
-  ['texts that end alike', (k) => `a${k}zz`],
-  ['texts that start alike, and the empty one', (k) => (k === 3 ? '' : `class ${k}`)],
+  ['strings with a common suffix', (k) => `a${k}zz`],
+  ['strings with a common prefix, and the empty string', (k) => (k === 3 ? '' : `class ${k}`)],
   ['over a thousand texts', (k, i) => `${(i + k) % 1100}`],
 ])('long arrays of %s count as short ones do', (_, labelOf) => {
   const yTrue = Array.from({ length: 300_000 }, (_, i) => labelOf(i % 7, i));
@@ -198,7 +198,7 @@ test('a refused batch leaves the counts as they were', async () => {
   });
 });
 
-test('version 1 of the stored form opens whole, and a later one is refused', async () => {
+test('version 1 of the stored form opens unchanged, and a later one is refused', async () => {
   const stored = {
     format: 'confmat-matrix',
     version: 1,

@@ -35,7 +35,7 @@ function isWrittenByConfmat({ rowTitle, columnTitle }: LabelledGrid): boolean {
   return ['true/predicted', 'predicted/true'].includes(`${rowTitle}/${columnTitle}`);
 }
 
-/** Gives a column the spelling of the only row that differs from it in letter case alone. */
+/** Gives a column the raw label of the only row that differs from it in letter case alone. */
 function matchLetterCase(columnLabels: readonly string[], rowLabels: readonly string[]): string[] {
   const unmatchedRows = new Set(rowLabels).difference(new Set(columnLabels));
   const rowsByKey = Map.groupBy(unmatchedRows, (label) => label.toLowerCase());
@@ -117,7 +117,7 @@ function hasFractions({ values }: NumericGrid): boolean {
   return values.some((row) => row.some((value) => value % 1 > 0));
 }
 
-/** Undefined if the grid is not a confusion matrix: neither square, nor labelled alike on both axes. */
+/** Undefined if the grid is not a confusion matrix: neither square, nor with the same labels on both axes. */
 function labelValues(grid: LabelledGrid, options: ReadOptions): NumericGrid | undefined {
   const { name, cells } = grid;
   const width = cells[0]?.length ?? 0;

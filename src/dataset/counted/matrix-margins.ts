@@ -92,14 +92,14 @@ export function detectRates(grid: NumericGrid): Normalization | undefined {
   const roundingError = getRoundingError(grid.values);
   if (roundingError === 0) return undefined;
   const sumsTo = (rows: readonly ArrayLike<number>[]): boolean =>
-    [1, 100].some((whole) => {
-      const isWhole = (row: ArrayLike<number>): boolean => {
-        const error = row.length * roundingError * (whole === 100 ? 10 : 1) + 1e-9;
-        const excess = sumValues(row) - whole;
+    [1, 100].some((total) => {
+      const sumsToTotal = (row: ArrayLike<number>): boolean => {
+        const error = row.length * roundingError * (total === 100 ? 10 : 1) + 1e-9;
+        const excess = sumValues(row) - total;
         // Truncation loses up to twice as much as rounding, and small rates print as 0.
-        return excess <= Math.min(0.03 * whole, error) && -excess <= Math.min(0.2 * whole, 2 * error);
+        return excess <= Math.min(0.03 * total, error) && -excess <= Math.min(0.2 * total, 2 * error);
       };
-      return rows.every((row) => sumValues(row) === 0 || isWhole(row));
+      return rows.every((row) => sumValues(row) === 0 || sumsToTotal(row));
     });
   if (sumsTo(grid.values)) return 'true';
   if (sumsTo(transposeGrid(grid).values)) return 'pred';

@@ -10,7 +10,7 @@ import { getMetric, type MetricName } from '../registry.js';
 export type Gates = Readonly<Partial<Record<MetricSpec | `${MetricSpec}@${string}`, number>>>;
 
 export interface GatedGroup<Result> {
-  /** Absent for a whole run. */
+  /** Absent for the overall run. */
   name?: string | undefined;
   result: Result;
   labels: readonly Label[];

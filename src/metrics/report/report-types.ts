@@ -70,8 +70,10 @@ export const REPORT_OPTIONS: OptionSchema<ReportOptions> = {
     jsonSchema: { enum: ['warn', 0, 1] },
     flag: {
       placeholder: 'warn|0|1|nan',
-      parse: (text, _, name) =>
-        text === 'warn' ? text : /^nan$/i.test(text) ? Number.NaN : parseNumberFlag(text, _, name),
+      parse: (text, _, name) => {
+        if (text === 'warn') return text;
+        return /^nan$/i.test(text) ? Number.NaN : parseNumberFlag(text, _, name);
+      },
     },
   }),
   mean: defineBooleanOption('add the mean and standard deviation of the groups'),

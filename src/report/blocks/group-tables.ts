@@ -58,7 +58,7 @@ function listDefaultSpecs(reports: readonly MultilabelReport[], notation: Notati
   ];
 }
 
-/** Whether each value is the best. Values that print alike are marked alike. */
+/** Whether each value is the best. Values with equal text get the same mark. */
 function findBestValues(values: readonly MaybeNumber[], name: MetricName, notation: Notation): boolean[] {
   const defined = values.filter(isDefined);
   // These are best at 1 and at 0, and not at an extreme.
