@@ -24,3 +24,6 @@ export const INPUT_OPTIONS: OptionSchema<InputOptions> = {
   merge: defineBooleanOption('read the files as shards of one run'),
   runNames: defineListOption('the names of the models (default: the file or column names)'),
 };
+
+/** The options that name files when no table is given. */
+export const COLUMN_OPTIONS = ['true', 'pred', 'score', 'weight', 'predScore', 'by', 'subject'] as const;

@@ -11,7 +11,7 @@ import type { BinaryScores } from '../metrics/curves/binary-problem.js';
 import type { Run } from '../metrics/run.js';
 import { listModelEntries, type RunSet } from '../metrics/run-set.js';
 import { createClassNames } from './class-names.js';
-import type { InputOptions } from './input-options.js';
+import { COLUMN_OPTIONS, type InputOptions } from './input-options.js';
 import { nameModels } from './run-names.js';
 
 export { openInput };
@@ -35,8 +35,6 @@ export interface NamedInput {
   input: Input;
   options: ReadOptions;
 }
-
-const COLUMN_OPTIONS = ['true', 'pred', 'score', 'weight', 'predScore', 'by', 'subject'] as const;
 
 /** The paths of all models' detections. A YOLO image without detections has no file, and may be known from another model's. */
 function listPeerPaths(inputs: Inputs, { task, pred }: InputOptions): string[] | undefined {

@@ -1,4 +1,4 @@
-import { INPUT_OPTIONS, type InputOptions } from '../api/input-options.js';
+import { COLUMN_OPTIONS, INPUT_OPTIONS, type InputOptions } from '../api/input-options.js';
 import { createRunNames } from '../api/run-names.js';
 import { createOptionError } from '../core/diagnostics.js';
 import type { OptionSchema } from '../core/options.js';
@@ -22,9 +22,6 @@ export const INPUT_FLAGS: OptionSchema = {
   labelMap: defineLabelPairsOption('rename or merge classes before counting: "LABEL_0=cat", or a file', 'labelMap'),
   names: allowNamesFile(INPUT_OPTIONS.names),
 };
-
-/** The options that name files when no table is given. */
-const COLUMN_OPTIONS = ['true', 'pred', 'score', 'weight', 'predScore', 'by'] as const;
 
 /** The positional arguments as the `inputs` of an api call. */
 export function toInputs(files: readonly string[]): Source[] {

@@ -54,10 +54,3 @@ export function listGroupEntries<Value>(runs: Entries<Value>): (RunEntry<Value> 
     name: models.length > 1 ? `${entry.model}/${entry.slice}` : `${entry.slice}`,
   }));
 }
-
-export function mapRuns<Value, Result>(
-  { entries, sources }: RunSet<Value>,
-  convert: (run: Value, entry: RunEntry<Value>) => Result,
-): RunSet<Result> {
-  return { entries: entries.map((entry) => ({ ...entry, run: convert(entry.run, entry) })), sources };
-}

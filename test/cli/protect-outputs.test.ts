@@ -59,3 +59,13 @@ test.each(['report parts --errors parts/e.csv', 'report parts -o link/new/r.md -
     expect(readdirSync(join(directory, 'parts'))).toEqual(['part-0.csv']);
   },
 );
+
+test('a file of subjects is an input, which --force does not replace', () => {
+  const directory = createProject({ 't.txt': 'a\nb\n', 'p.txt': 'a\na\n', 's.txt': '1\n2\n' });
+  const { status, stderr } = runCli(directory, 'report --true t.txt --pred p.txt --subject s.txt -o s.txt --force');
+  expect([status, stderr, readText(directory, 's.txt')]).toEqual([
+    2,
+    expect.stringContaining('also an input'),
+    '1\n2\n',
+  ]);
+});

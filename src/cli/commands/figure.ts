@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { dirname, isAbsolute, join } from 'node:path';
+import { COLUMN_OPTIONS } from '../../api/input-options.js';
 import { withPanelContext } from '../../api/render-chart.js';
 import {
   checkPanels,
@@ -24,8 +25,6 @@ type Settings = Record<string, unknown>;
 
 /** Options whose values are paths. */
 const PATH_OPTIONS = ['files', 'trueFile', 'thresholdFrom', 'fonts'];
-/** Options whose values are paths in a panel that names no table. */
-const COLUMN_OPTIONS = ['true', 'pred', 'score', 'weight', 'predScore', 'by'];
 /** Options whose values may be the path of a list. */
 const LIST_OPTIONS = ['names', 'blocks', 'labelMap'];
 
@@ -50,7 +49,7 @@ function resolvePaths(settings: Settings, directory: string): Settings {
   const hasNoTable = Array.isArray(settings.files) && settings.files.length === 0;
   const isPath = (name: string, value: unknown): boolean =>
     PATH_OPTIONS.includes(name) ||
-    (hasNoTable && COLUMN_OPTIONS.includes(name)) ||
+    (hasNoTable && COLUMN_OPTIONS.some((option) => option === name)) ||
     (LIST_OPTIONS.includes(name) && typeof value === 'string' && isFileName(resolve(value) as string));
   return Object.fromEntries(
     Object.entries(settings).map(([name, value]) => [name, isPath(name, value) ? resolve(value) : value]),

@@ -1,7 +1,6 @@
 import { type CellList, computeMcc, createKappaFunction } from '../matrix/agreement.js';
-import type { ConfusionMatrix } from '../matrix/matrix.js';
 import { getMetric } from '../registry.js';
-import { type CellTable, createMatrixTable } from './cell-table.js';
+import type { CellTable } from './cell-table.js';
 import { cacheByVersion, type LabelEstimator, type Statistic } from './estimator.js';
 import { defineProportion, listOutcomeStatistics, type OutcomeOptions } from './outcome-statistics.js';
 
@@ -96,13 +95,4 @@ export function createCellEstimator(table: CellTable, options: OutcomeOptions): 
     classes,
     outcomes,
   };
-}
-
-/** The estimator of a matrix's non-empty cells, including those that `labels` left out. */
-export function createMatrixEstimator(
-  matrix: ConfusionMatrix,
-  options: OutcomeOptions,
-): LabelEstimator & { cells: CellList } {
-  const cells = createMatrixTable(matrix);
-  return { ...createCellEstimator(cells, options), cells };
 }
